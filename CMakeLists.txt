@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(navmend VERSION 0.1.0 LANGUAGES C CXX)
+
+option(NAVMEND_TESTS "Build the tests" OFF)
+option(NAVMEND_BENCHMARKS "Build the benchmarks" OFF)
+option(NAVMEND_WERROR "Treat warnings as errors" OFF)
+set(NAVMEND_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/module.cmake)
+
+add_subdirectory(src)
+add_subdirectory(cli)
+if(NAVMEND_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(NAVMEND_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

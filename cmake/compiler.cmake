@@ -1,0 +1,26 @@
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+# Without contraction into fused multiply-adds, x86 and Arm round alike.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -ffp-contract=off)
+if(NAVMEND_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(NAVMEND_SANITIZE)
+  # g++ reports uninitialised reads in instrumented library code that are not there.
+  add_compile_options(-fsanitize=${NAVMEND_SANITIZE} -fno-sanitize-recover=all -O1 -g1
+                      -D_GLIBCXX_ASSERTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  add_link_options(-fsanitize=${NAVMEND_SANITIZE})
+endif()

@@ -1,0 +1,29 @@
+# navmend_module(NAME [EMBEDDED] [USES module...] [LINKS library...])
+#
+# Makes the library navmend::NAME from src/NAME/. An EMBEDDED module is also built for
+# microcontrollers, so it gets neither exceptions nor RTTI here either.
+function(navmend_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBEDDED" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    add_library(navmend_${name} INTERFACE)
+    add_library(navmend::${name} ALIAS navmend_${name})
+    list(TRANSFORM arg_USES PREPEND navmend::)
+    target_link_libraries(navmend_${name} INTERFACE ${arg_USES} ${arg_LINKS})
+    return()
+  endif()
+  add_library(navmend_${name} STATIC ${sources})
+  add_library(navmend::${name} ALIAS navmend_${name})
+  target_include_directories(navmend_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  list(TRANSFORM arg_USES PREPEND navmend::)
+  target_link_libraries(navmend_${name} PUBLIC ${arg_USES} ${arg_LINKS})
+  if(arg_EMBEDDED)
+    target_compile_options(navmend_${name} PRIVATE -fno-exceptions -fno-rtti -Wdouble-promotion)
+  endif()
+
+  # Highway compiles a kernel file once per instruction set by having it include itself.
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(GLOBAL APPEND PROPERTY NAVMEND_MODULES ${name})
+endfunction()

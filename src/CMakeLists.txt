@@ -1,0 +1,21 @@
+# A module may include what it USES, and what that uses. scripts/check-layout reads these lines.
+navmend_module(core EMBEDDED LINKS Eigen3::Eigen)
+navmend_module(nmea EMBEDDED USES core)
+navmend_module(gnss EMBEDDED USES core)
+navmend_module(base USES core
+  LINKS fmt::fmt cereal::cereal FastFloat::fast_float PkgConfig::yaml ZLIB::ZLIB)
+navmend_module(data USES base)
+navmend_module(learn USES base
+  LINKS PkgConfig::hwy TBB::tbb)
+navmend_module(pareto USES base)
+navmend_module(lidar USES data learn)
+navmend_module(track USES learn pareto)
+navmend_module(engine USES gnss lidar track)
+navmend_module(io USES data nmea
+  LINKS BZip2::BZip2 PkgConfig::lz4 PkgConfig::stb PkgConfig::zstd pugixml::pugixml SQLite::SQLite3)
+navmend_module(twin USES lidar)
+navmend_module(eval USES engine
+  LINKS Boost::headers)
+navmend_module(report USES engine
+  LINKS nlohmann_json::nlohmann_json)
+navmend_module(jobs USES io twin eval report)
