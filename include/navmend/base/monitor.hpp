@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace navmend {
+
+/// How a long job talks to its front end, since the library never prints. This base class ignores
+/// everything. Call it from the job's own thread.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  /// Something that the user should know, though the job goes on. Names the file.
+  virtual void warn(const std::string& /*message*/) {}
+
+  /// Says that `share`, from 0 to 1, of a step is done. Cheap enough to call for every sample.
+  /// Throws Cancelled once the user has asked to stop.
+  virtual void progress(std::string_view /*step*/, double /*share*/) {}
+};
+
+/// For callers that want neither warnings nor progress.
+inline Monitor& silent_monitor() {
+  static Monitor monitor;
+  return monitor;
+}
+
+}  // namespace navmend

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "navmend/base/error.hpp"
+#include "navmend/base/options.hpp"
+
+namespace navmend {
+
+/// What the user asked for, by option name, before it is stored in an options struct. From weakest
+/// to strongest: a struct's defaults, the config file's top level, its section for a stream, flags.
+class Settings {
+ public:
+  /// Reads a YAML config file, whose every key and value some option of `known` must take. One
+  /// file serves all commands, so `known` lists the options of them all. Throws InputError.
+  void load(const std::filesystem::path& file, OptionTable& known);
+
+  /// Takes a flag or keyword. Throws UsageError unless some option of `known` takes it.
+  void set(std::string_view name, std::string value, OptionTable& known);
+
+  /// Stores in `table`'s fields whatever they take. An empty `stream` reads no section.
+  void apply(OptionTable& table, std::string_view stream = {}) const;
+
+  /// A struct with these settings over its defaults. Needs `describe(Options&, OptionTable&)`.
+  template <class Options>
+  [[nodiscard]] Options read(std::string_view stream = {}) const {
+    Options options;
+    OptionTable table;
+    describe(options, table);
+    apply(table, stream);
+    return options;
+  }
+
+  /// The streams that have a section.
+  [[nodiscard]] std::vector<std::string> streams() const;
+
+ private:
+  struct Entry {
+    std::string stream;  ///< Empty for every stream.
+    std::string name;
+    std::string value;
+  };
+
+  std::vector<Entry> from_file_;  ///< The top level comes first.
+  std::vector<Entry> from_flags_;
+};
+
+}  // namespace navmend

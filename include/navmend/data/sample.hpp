@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "navmend/core/fix.hpp"
+#include "navmend/core/motion.hpp"
+#include "navmend/data/scan.hpp"
+#include "navmend/data/stream.hpp"
+#include "navmend/data/transform.hpp"
+
+namespace navmend {
+
+using Bytes = std::shared_ptr<const std::string>;
+
+/// One message, row or epoch of a stream.
+struct Sample {
+  /// Empty for a type that navmend does not know, and for a message that it could not decode.
+  /// TfLinks and VelocityCommand come on streams of Kind::kOther.
+  using Value =
+      std::variant<std::monostate, Scan, Fix, Imu, Odometry, Pose, TfLinks, VelocityCommand>;
+
+  StreamPtr stream;
+  Time log_time;  ///< When it was recorded or received. In a text file, the same as time().
+  Value value;
+  std::string frame;        ///< The header's frame, without a leading slash; may be empty.
+  std::string child_frame;  ///< Of odometry: the frame that moves.
+
+  /// The record as it was read, in the stream's encoding, or null. A writer of that encoding stores
+  /// these bytes instead of the value, so whoever changes the value resets them.
+  Bytes raw;
+
+  template <class T>
+  [[nodiscard]] const T* get() const {
+    return std::get_if<T>(&value);
+  }
+  template <class T>
+  [[nodiscard]] T* get() {
+    return std::get_if<T>(&value);
+  }
+
+  /// The value's own stamp, or log_time where it has none.
+  [[nodiscard]] Time time() const;
+};
+
+}  // namespace navmend

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "navmend/data/sample.hpp"
+#include "navmend/data/tf_tree.hpp"
+
+namespace navmend {
+
+/// Tells each scan its scanner's pose by odometry, and whether it is mounted upside down.
+///
+/// The pose comes from tf where that joins the scanner to an "odom" frame. Otherwise it comes from
+/// the first odometry stream with the mount from tf, or with the scanner at the robot's origin if
+/// tf does not say. A scan that already has a pose keeps it. Samples leave in the order they came.
+class ScanPlacer {
+ public:
+  /// A scan may wait up to `patience` of log time for odometry that is as new as itself. With none,
+  /// as live, the odometry so far is carried on to the scan's time.
+  explicit ScanPlacer(Duration patience) : patience_(patience) {}
+
+  static constexpr Duration kLogPatience = std::chrono::seconds(1);
+
+  void push(Sample sample);
+
+  /// The next sample that need not wait any longer.
+  std::optional<Sample> pop();
+
+  /// Ends all waiting.
+  void finish() { patience_ = {}; }
+
+ private:
+  void add_odometry(const Sample& sample, Odometry odometry);
+  [[nodiscard]] std::optional<TfTree::Lookup> locate(const Sample& scan) const;
+
+  Duration patience_;
+  std::deque<Sample> waiting_;
+  TfTree tree_;
+  std::string odometry_stream_;
+  std::string base_frame_;
+  TransformHistory odom_from_base_;
+  Odometry last_odometry_;
+};
+
+}  // namespace navmend

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "navmend/data/sector.hpp"
+
+namespace navmend {
+
+enum class Kind : std::uint8_t { kScan, kFix, kImu, kOdometry, kPose, kOther };
+
+std::string_view to_string(Kind kind);
+
+/// How a stream came to be. Those from kMasked on are navmend's, and never its input.
+enum class Role : std::uint8_t {
+  kRecorded,
+  kTfPose,   ///< A view of /tf, named "/tf:PARENT:CHILD". Bags do not store it.
+  kMasked,   ///< Scans with NaN in the blind beams.
+  kFilled,   ///< Scans with estimates and their bounds. A bag stores the bounds as a kBound topic.
+  kBound,    ///< Only ever read from a bag.
+  kBridged,  ///< Fixes, with one for each lost epoch.
+};
+
+/// What a topic of this role adds to the name of the one that it was made from, such as "_filled".
+std::string_view suffix_of(Role role);
+
+/// What a Sample's raw bytes are, and all that a writer needs to store them unchanged.
+struct Encoding {
+  enum class Syntax : std::uint8_t { kNone, kRos1, kRos2, kNmea, kCsv };
+
+  Syntax syntax = Syntax::kNone;
+  std::string type;        ///< As recorded, such as "sensor_msgs/msg/LaserScan".
+  std::string definition;  ///< A message definition, or the header of a table's further columns.
+  std::map<std::string, std::string> details;  ///< Such as a checksum, QoS or latching.
+};
+
+struct Stream;
+using StreamPtr = std::shared_ptr<const Stream>;
+
+/// A topic of a bag, or the samples of one kind in a text file. Its name is unique in a log.
+struct Stream {
+  std::string name;
+  Kind kind = Kind::kOther;
+  Role role = Role::kRecorded;
+  std::filesystem::path file;  ///< Where it comes from, for messages.
+  Encoding encoding;
+  StreamPtr made_from;  ///< Set where this run made the stream from another.
+  Sectors blind;        ///< The sectors that this run masks and fills.
+
+  [[nodiscard]] bool is_added() const { return role >= Role::kMasked; }
+};
+
+/// A stream that no file has named: "/scan", "/fix", "/imu", "/odom" or "/pose".
+Stream plain_stream(Kind kind, std::filesystem::path file = {});
+
+/// The stream that repairing `source` adds in this role. It inherits the encoding.
+StreamPtr added_stream(const StreamPtr& source, Role role, Sectors blind = {});
+
+}  // namespace navmend

@@ -1,0 +1,32 @@
+#include "navmend/data/stream.hpp"
+
+namespace navmend {
+
+std::string_view to_string(Kind kind) {
+  constexpr std::string_view kNames[] = {"scan", "fix", "imu", "odometry", "pose", "other"};
+  return kNames[static_cast<int>(kind)];
+}
+
+std::string_view suffix_of(Role role) {
+  constexpr std::string_view kSuffixes[] = {"", "", "_masked", "_filled", "_bound", "_bridged"};
+  return kSuffixes[static_cast<int>(role)];
+}
+
+Stream plain_stream(Kind kind, std::filesystem::path file) {
+  Stream stream;
+  stream.name = "/" + std::string(kind == Kind::kOdometry ? "odom" : to_string(kind));
+  stream.kind = kind;
+  stream.file = std::move(file);
+  return stream;
+}
+
+StreamPtr added_stream(const StreamPtr& source, Role role, Sectors blind) {
+  auto stream = std::make_shared<Stream>(*source);
+  stream->name += suffix_of(role);
+  stream->role = role;
+  stream->made_from = source;
+  stream->blind = std::move(blind);
+  return stream;
+}
+
+}  // namespace navmend
