@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "navmend/jobs/command.hpp"
+
+namespace navmend::cli {
+
+/// What the command line asks for.
+struct Invocation {
+  const jobs::Command* command = nullptr;  ///< Null if it asks only for `text`.
+  std::string text;                        ///< Help or the version.
+  jobs::Files files;
+  Settings settings;
+  bool json = false;
+};
+
+/// Throws UsageError, or InputError for a bad config file.
+Invocation parse_arguments(int count, const char* const* words);
+
+}  // namespace navmend::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "navmend/base/monitor.hpp"
+#include "navmend/data/source.hpp"
+#include "navmend/io/read_options.hpp"
+
+namespace navmend::io {
+
+/// What a pass needs of each sample. A reader may leave out the rest, to save time.
+struct Needs {
+  bool values = true;
+  bool raw = true;
+};
+
+/// One or more files of any format, merged by time, that can be read any number of times.
+///
+/// Files continue each other's streams: bags where a topic has the same name and type, text files
+/// where one starts after the other has ended. Otherwise the later stream gets its file's name in
+/// front, as in "/rear/scan". Each moving link of tf also appears as a pose stream.
+class Log {
+ public:
+  /// "-" is standard input; it, or a pipe, is copied to an unnamed temporary file. `streams` are
+  /// the names that the user asked for; a "/tf:ANCESTOR:DESCENDANT" among them is composed.
+  /// The monitor must outlive the log, and hears each warning once. Throws InputError.
+  Log(const std::vector<std::filesystem::path>& paths, const ReadOptions& options, Monitor& monitor,
+      std::vector<std::string> streams = {});
+  ~Log();
+
+  [[nodiscard]] std::unique_ptr<Source> open(Needs needs = {}) const;
+
+  /// One whole pass, shown to the monitor as `step`. Returns every stream, also the empty ones.
+  std::vector<StreamPtr> read(std::string_view step, Needs needs,
+                              const std::function<void(Sample&&)>& take) const;
+
+  /// The files' names, for messages.
+  [[nodiscard]] std::string name() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace navmend::io

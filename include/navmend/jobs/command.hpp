@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "navmend/base/monitor.hpp"
+#include "navmend/base/settings.hpp"
+#include "navmend/report/summary.hpp"
+
+namespace navmend::jobs {
+
+/// What a job reads and writes.
+struct Files {
+  std::vector<std::filesystem::path> inputs;
+  std::filesystem::path output;  ///< Empty for a job that writes nothing.
+};
+
+/// A job as front ends offer it. In C++, call the job's own function instead.
+struct Command {
+  enum class Inputs : std::uint8_t { kLogs, kOptionalMap };
+  enum class Output : std::uint8_t { kNone, kLog, kModel };
+
+  std::string_view name;  ///< One word, or two as in "train scan".
+  std::string_view purpose;
+  std::string_view
+      examples;  ///< One command a line; a line that starts with "#" explains the next.
+  Inputs inputs;
+  Output output;
+  void (*describe)(OptionTable&);
+  report::Summary (*run)(const Files&, const Settings&, Monitor&);
+};
+
+/// Command::describe for a job's options struct.
+template <class Options>
+void describe_defaults(OptionTable& table) {
+  table.add_defaults<Options>();
+}
+
+/// Command::run for `Summary job(const Files&, const Options&, Monitor&)`.
+template <class Options, auto job>
+report::Summary run_with(const Files& files, const Settings& settings, Monitor& monitor) {
+  return job(files, settings.read<Options>(), monitor);
+}
+
+const std::vector<Command>& commands();
+
+/// A command's options, with `seed` and `threads`, which every command takes.
+OptionTable options_of(const Command& command);
+
+/// Reads a config file into `settings`. Throws InputError.
+void load_config(const std::filesystem::path& file, Settings& settings);
+
+/// Runs a command on as many threads as the settings allow. Throws Error.
+report::Summary run(const Command& command, const Files& files, const Settings& settings,
+                    Monitor& monitor);
+
+/// Throws UsageError if writing `output` would replace one of `inputs`, or add to a folder that is
+/// one. Every job calls this for each file that it writes.
+void protect_inputs(const std::vector<std::filesystem::path>& inputs,
+                    const std::filesystem::path& output);
+
+}  // namespace navmend::jobs

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "navmend/io/output.hpp"
+#include "navmend/jobs/logs.hpp"
+
+namespace navmend::jobs {
+
+struct ConvertOptions {
+  LogOptions log;
+  io::WriteOptions write;
+};
+
+void describe(ConvertOptions& options, OptionTable& table);
+
+/// Rewrites logs in another format, estimating nothing. A bag gets every stream, any other format
+/// gets one.
+report::Summary convert(const Files& files, const ConvertOptions& options,
+                        Monitor& monitor = silent_monitor());
+
+Command convert_command();
+
+}  // namespace navmend::jobs

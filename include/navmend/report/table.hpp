@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace navmend::report {
+
+/// A table for the terminal. Cells are made printable, and columns of numbers align right.
+class Table {
+ public:
+  explicit Table(std::vector<std::string> header) { add(std::move(header)); }
+
+  void add(std::vector<std::string> row);
+
+  /// Each line starts with `indent` spaces.
+  [[nodiscard]] std::string text(std::size_t indent = 2) const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// "1 scan" or "30,200 scans". `plural` is needed where an "s" does not do.
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
+
+/// "30,200".
+std::string grouped(std::size_t count);
+
+/// "8.5 s", "12 min 30 s" or "2 h 5 min".
+std::string duration_text(double seconds);
+
+}  // namespace navmend::report

@@ -1,0 +1,96 @@
+#include "navmend/engine/engine.hpp"
+
+#include <algorithm>
+
+namespace navmend::engine {
+
+void describe(StreamOptions& options, OptionTable& table) {
+  describe(options.scan, table);
+  describe(options.fix, table);
+}
+
+void describe(EngineOptions& options, OptionTable& table) {
+  table.add("causal", options.causal, "Use only earlier data, exactly as live").flag();
+  describe(options.defaults, table);
+}
+
+const StreamOptions& EngineOptions::of(std::string_view stream) const {
+  const auto own = streams.find(stream);
+  return own == streams.end() ? defaults : own->second;
+}
+
+Engine::Engine(EngineOptions options, Emit emit)
+    : options_(std::move(options)), emit_(std::move(emit)), placer_(make_placer()) {}
+
+ScanPlacer Engine::make_placer() const {
+  return ScanPlacer(options_.causal ? Duration{} : ScanPlacer::kLogPatience);
+}
+
+void Engine::declare(const StreamPtr& stream) {
+  const auto start = [&](auto& stages, const auto& options) {
+    auto& stage = stages[stream->name];
+    if (stage) return;
+    using Made = typename std::decay_t<decltype(stage)>::element_type;
+    stage = std::make_unique<Made>(stream, options, options_.causal, emit_);
+    stages_.push_back(stage.get());
+  };
+  if (stream->is_added()) return;
+  if (stream->kind == Kind::kScan) start(scan_stages_, options_.of(stream->name).scan);
+  if (stream->kind == Kind::kFix) start(fix_stages_, options_.of(stream->name).fix);
+}
+
+void Engine::take(Sample sample) {
+  if (sample.stream->is_added() || sample.get<std::monostate>() != nullptr) return;
+  placer_.push(std::move(sample));
+}
+
+bool Engine::wants_preview() const {
+  return std::any_of(stages_.begin(), stages_.end(), std::mem_fn(&Stage::wants_preview));
+}
+
+void Engine::preview(Sample sample) {
+  take(std::move(sample));
+  drain_preview();
+}
+
+void Engine::drain_preview() {
+  while (const std::optional<Sample> sample = placer_.pop()) {
+    for (Stage* stage : stages_) {
+      if (stage->wants_preview()) stage->preview(*sample);
+    }
+  }
+}
+
+void Engine::end_preview() {
+  placer_.finish();
+  drain_preview();
+  placer_ = make_placer();
+  for (Stage* stage : stages_) {
+    if (stage->wants_preview()) stage->end_preview();
+  }
+}
+
+void Engine::push(Sample sample) {
+  take(std::move(sample));
+  drain();
+}
+
+void Engine::drain() {
+  while (const std::optional<Sample> sample = placer_.pop()) {
+    declare(sample->stream);
+    advance_to(sample->log_time);
+    for (Stage* stage : stages_) stage->push(*sample);
+  }
+}
+
+void Engine::advance_to(Time log_time) {
+  for (Stage* stage : stages_) stage->advance_to(log_time);
+}
+
+void Engine::finish() {
+  placer_.finish();
+  drain();
+  for (Stage* stage : stages_) stage->finish();
+}
+
+}  // namespace navmend::engine

@@ -1,0 +1,127 @@
+#include "navmend/io/log.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <set>
+
+#include "io/bag/formats.hpp"
+#include "io/merged_source.hpp"
+#include "io/text/formats.hpp"
+#include "io/tf_poses.hpp"
+#include "navmend/base/error.hpp"
+
+namespace navmend::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Passes each warning on once, however often the log is read.
+class WarnOnce final : public Monitor {
+ public:
+  explicit WarnOnce(Monitor& monitor) : monitor_(monitor) {}
+
+  void warn(const std::string& message) override {
+    if (said_.insert(message).second) monitor_.warn(message);
+  }
+  void progress(std::string_view step, double share) override { monitor_.progress(step, share); }
+
+ private:
+  Monitor& monitor_;
+  std::set<std::string> said_;
+};
+
+/// Copies what can be read only once into a file that has no name.
+OpenFile spool(const fs::path& path, const fs::path& name, Monitor& monitor) {
+  const OpenFile from(path == "-" ? ::fdopen(::dup(STDIN_FILENO), "rb")
+                                  : std::fopen(path.c_str(), "rb"));
+  if (!from) throw InputError(name, "cannot be read: " + system_message());
+  const fs::path folder = fs::temp_directory_path();
+  OpenFile copy(::fdopen(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), "w+b"));
+  const auto cannot_copy = [&] {
+    return InputError(name,
+                      fmt::format("cannot be copied to {}: {}", folder.string(), system_message()),
+                      "set TMPDIR to a folder with room for it");
+  };
+  if (!copy) throw cannot_copy();
+  std::string block(1 << 16, '\0');
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), from.get())) {
+    if (std::fwrite(block.data(), 1, size, copy.get()) != size) throw cannot_copy();
+    monitor.progress("Receiving", 0);
+  }
+  monitor.progress("Receiving", 1);
+  if (std::ferror(from.get()) != 0) throw InputError(name, "cannot be read: " + system_message());
+  if (std::fflush(copy.get()) != 0) throw cannot_copy();
+  return copy;
+}
+
+}  // namespace
+
+struct Log::State {
+  WarnOnce monitor;
+  std::vector<std::string> asked_streams;
+  std::vector<Input> inputs;
+  std::vector<OpenFile> copies;
+};
+
+Log::Log(const std::vector<fs::path>& paths, const ReadOptions& options, Monitor& monitor,
+         std::vector<std::string> streams)
+    : state_(std::make_unique<State>(State{WarnOnce(monitor), std::move(streams), {}, {}})) {
+  if (paths.empty()) throw UsageError("no log was named");
+  for (const fs::path& path : paths) {
+    Input input{path, path == "-" ? "standard input" : path, options, {}, state_->monitor};
+    if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
+      throw InputError(path, "cannot be read: " + system_message());
+    }
+    for (const Input& earlier : state_->inputs) {
+      std::error_code not_comparable;
+      if (earlier.name == input.name || fs::equivalent(earlier.file, path, not_comparable)) {
+        throw UsageError(fmt::format("{} is named twice", input.name.string()));
+      }
+    }
+    if (path == "-" || fs::is_other(path)) {
+      state_->copies.push_back(spool(path, input.name, monitor));
+      input.file = fmt::format("/proc/self/fd/{}", ::fileno(state_->copies.back().get()));
+    }
+    if (fs::is_empty(input.file)) throw InputError(input.name, "is empty");
+    state_->inputs.push_back(std::move(input));
+  }
+}
+
+Log::~Log() = default;
+
+std::unique_ptr<Source> Log::open(Needs needs) const {
+  std::vector<std::unique_ptr<Source>> sources;
+  for (Input input : state_->inputs) {
+    input.needs = needs;
+    std::unique_ptr<Source> bag = open_bag(input);
+    sources.push_back(bag ? std::move(bag) : open_text(input));
+  }
+  return with_tf_poses(merge_sources(std::move(sources)), state_->asked_streams);
+}
+
+std::vector<StreamPtr> Log::read(std::string_view step, Needs needs,
+                                 const std::function<void(Sample&&)>& take) const {
+  const std::unique_ptr<Source> source = open(needs);
+  for (std::size_t count = 0; std::optional<Sample> sample = source->next(); ++count) {
+    if (count % 16 == 0) state_->monitor.progress(step, source->progress());
+    take(std::move(*sample));
+  }
+  state_->monitor.progress(step, 1);
+  return source->streams();
+}
+
+std::string Log::name() const {
+  std::vector<std::string> names;
+  for (const Input& input : state_->inputs) names.push_back(input.name.string());
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace navmend::io

@@ -1,0 +1,59 @@
+#include "navmend/io/output.hpp"
+
+#include <fmt/format.h>
+
+#include "io/bag/formats.hpp"
+#include "io/text/formats.hpp"
+#include "navmend/base/error.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io {
+namespace {
+
+const std::vector<OutputFormat>& output_formats() {
+  static const std::vector<OutputFormat> formats = [] {
+    std::vector<OutputFormat> all = bag_outputs();
+    for (OutputFormat& format : text_outputs()) all.push_back(std::move(format));
+    return all;
+  }();
+  return formats;
+}
+
+}  // namespace
+
+void describe(WriteOptions& options, OptionTable& table) {
+  std::vector<std::pair<std::string, std::string>> extensions;
+  for (const OutputFormat& format : output_formats()) {
+    extensions.emplace_back(format.extension, format.extension);
+  }
+  table.add_choice("format", options.format, extensions, "The output's format, whatever its name")
+      .flag("NAME");
+  table
+      .add_choice("estimates_as", options.estimates_as,
+                  {{"marked", EstimatesAs::kMarked}, {"fix", EstimatesAs::kFix}},
+                  "'fix' gives estimated fixes a status that consumers accept")
+      .flag("HOW");
+  table
+      .add_choice("compression", options.compression,
+                  {{"auto", Compression::kAuto},
+                   {"none", Compression::kNone},
+                   {"bz2", Compression::kBz2},
+                   {"lz4", Compression::kLz4},
+                   {"zstd", Compression::kZstd}},
+                  "How a bag is compressed")
+      .flag("NAME");
+}
+
+const OutputFormat& output_format(const std::filesystem::path& path, const WriteOptions& options) {
+  const std::string own = path == "-" ? ".csv" : to_lower(path.extension().string());
+  const std::string wanted = options.format.empty() ? own : "." + options.format;
+  std::vector<std::string> known;
+  for (const OutputFormat& format : output_formats()) {
+    known.push_back(fmt::format(".{}", format.extension));
+    if (known.back() == wanted) return format;
+  }
+  throw UsageError(fmt::format("{}: its ending names no format that navmend writes", path.string()),
+                   fmt::format("end it in {}, or pass --format", fmt::join(known, ", ")));
+}
+
+}  // namespace navmend::io

@@ -1,0 +1,24 @@
+#include "navmend/jobs/check.hpp"
+#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/convert.hpp"
+#include "navmend/jobs/eval_gnss.hpp"
+#include "navmend/jobs/eval_scan.hpp"
+#include "navmend/jobs/eval_track.hpp"
+#include "navmend/jobs/forecast.hpp"
+#include "navmend/jobs/repair.hpp"
+#include "navmend/jobs/train_scan.hpp"
+#include "navmend/jobs/train_track.hpp"
+#include "navmend/jobs/watch.hpp"
+
+namespace navmend::jobs {
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all = {
+      check_command(),       repair_command(),     convert_command(), train_scan_command(),
+      train_track_command(), forecast_command(),   watch_command(),   eval_scan_command(),
+      eval_gnss_command(),   eval_track_command(),
+  };
+  return all;
+}
+
+}  // namespace navmend::jobs

@@ -1,0 +1,184 @@
+#include "navmend/jobs/repair.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "navmend/base/text.hpp"
+#include "navmend/engine/scan_survey.hpp"
+#include "navmend/jobs/scan_files.hpp"
+#include "navmend/report/fixes.hpp"
+#include "navmend/report/scan_repair.hpp"
+#include "navmend/report/table.hpp"
+
+namespace navmend::jobs {
+namespace {
+
+using ScanSurveys = std::map<std::string, engine::ScanSurvey>;
+
+/// The first pass: counts the streams, finds the sectors that were not given, and shows a table its
+/// columns.
+Census survey(const io::Log& log, const engine::EngineOptions& options, Sink* table,
+              ScanSurveys& scans) {
+  return read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+    if (table != nullptr) table->preview(sample);
+    const Scan* scan = sample.get<Scan>();
+    if (scan == nullptr || sample.stream->is_added()) return;
+    const std::string& name = sample.stream->name;
+    scans.try_emplace(name, !options.of(name).scan.blind).first->second.add(*scan);
+  });
+}
+
+std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& selection,
+                                         const io::OutputFormat& format) {
+  std::vector<Kind> kinds = {Kind::kScan, Kind::kFix};
+  if (selection.all(kinds).empty()) {
+    throw InputError({log.name()}, "has no scans or fixes to repair",
+                     "`navmend check` lists what it has, and `navmend convert` rewrites that");
+  }
+  std::vector<StreamPtr> streams = selection.all(kinds);
+  if (!format.is_bag()) {
+    const auto not_held = [&](Kind kind) {
+      return std::count(format.kinds.begin(), format.kinds.end(), kind) == 0;
+    };
+    kinds.erase(std::remove_if(kinds.begin(), kinds.end(), not_held), kinds.end());
+    if (kinds.empty()) {
+      throw UsageError(fmt::format(".{} holds neither scans nor fixes", format.extension));
+    }
+    streams = {selection.one(kinds)};
+  }
+  for (const StreamPtr& stream : streams) {
+    if (!stream->is_added()) continue;
+    throw InputError(stream->file, fmt::format("{} was made by navmend", stream->name),
+                     "name the recorded stream that it was made from");
+  }
+  return streams;
+}
+
+/// The names that this run writes, and so takes over from an earlier repair.
+std::set<std::string> added_names(const std::vector<StreamPtr>& repaired) {
+  std::set<std::string> names;
+  for (const StreamPtr& stream : repaired) {
+    for (const Role role : {Role::kMasked, Role::kFilled, Role::kBound, Role::kBridged}) {
+      if ((role == Role::kBridged) != (stream->kind == Kind::kFix)) continue;
+      names.insert(stream->name + std::string(suffix_of(role)));
+    }
+  }
+  return names;
+}
+
+report::Summary summarize(const engine::Engine& engine, const Census& census,
+                          const std::filesystem::path& output) {
+  report::Summary summary;
+  summary.data = {{"output", output.string()}, {"streams", report::Json::array()}};
+  const auto add = [&](const std::string& name, const report::Summary& part) {
+    const StreamCount& counted = *census.find(name);
+    report::Json entry = {
+        {"name", name}, {"kind", to_string(counted.stream->kind)}, {"count", counted.count}};
+    entry.update(part.data);
+    summary.data["streams"].push_back(std::move(entry));
+    summary.text += fmt::format("{}\n{}", printable(name), part.text);
+  };
+  for (const auto& [name, stage] : engine.scan_stages()) {
+    add(name, report::summarize(stage->summary()));
+  }
+  for (const auto& [name, stage] : engine.fix_stages()) {
+    add(name, report::summarize(stage->summary()));
+  }
+  summary.text += fmt::format("Wrote {}\n", printable(output.string()));
+  return summary;
+}
+
+}  // namespace
+
+void describe(RepairOptions& options, OptionTable& table) {
+  describe(options.engine, table);
+  describe(options.log, table);
+  describe(options.write, table);
+}
+
+engine::EngineOptions read_engine_options(const Settings& settings) {
+  auto options = settings.read<engine::EngineOptions>();
+  for (const std::string& name : settings.streams()) {
+    options.streams[name] = settings.read<engine::StreamOptions>(name);
+  }
+  return options;
+}
+
+report::Summary repair(const Files& files, const RepairOptions& options, Monitor& monitor) {
+  const io::OutputFormat& format = io::output_format(files.output, options.write);
+  const io::Log log = open_log(files, options.log, monitor);
+  const std::unique_ptr<Sink> sink = format.create(files.output, options.write, monitor);
+
+  ScanSurveys scans;
+  const Census census = survey(log, options.engine, format.is_bag() ? nullptr : sink.get(), scans);
+  const Selection selection(log, census, options.log.streams);
+  const std::vector<StreamPtr> repaired = streams_to_repair(log, selection, format);
+
+  engine::EngineOptions plan = options.engine;
+  for (const StreamPtr& stream : repaired) {
+    if (stream->kind != Kind::kScan) continue;
+    engine::ScanOptions& scan =
+        plan.streams.try_emplace(stream->name, plan.defaults).first->second.scan;
+    const auto found = scans.find(stream->name);
+    if (!scan.blind && found != scans.end()) scan.blind = found->second.findings().blind;
+    load_scan_files(files, scan, monitor);
+  }
+
+  engine::Engine engine(plan, [&](Sample&& made) {
+    if (format.is_bag() || made.stream->role != Role::kMasked) sink->write(made);
+  });
+  for (const StreamPtr& stream : repaired) engine.declare(stream);
+  const auto feeds_engine = [&](const Stream& stream) {
+    return stream.kind > Kind::kFix
+               ? selection.takes(stream)
+               : engine.scan_stages().count(stream.name) + engine.fix_stages().count(stream.name) >
+                     0;
+  };
+  if (engine.wants_preview()) {
+    log.read("Studying", {true, false}, [&](Sample&& sample) {
+      if (feeds_engine(*sample.stream)) engine.preview(std::move(sample));
+    });
+    engine.end_preview();
+  }
+
+  const std::set<std::string> replaced = added_names(repaired);
+  const auto is_kept = [&](const Stream& stream) {
+    return format.is_bag() && stream.role != Role::kTfPose &&
+           !(stream.is_added() && replaced.count(stream.name) > 0);
+  };
+  const std::vector<StreamPtr> streams = log.read("Repairing", {}, [&](Sample&& sample) {
+    if (is_kept(*sample.stream)) sink->write(sample);
+    if (feeds_engine(*sample.stream)) engine.push(std::move(sample));
+  });
+  engine.finish();
+  for (const StreamPtr& stream : streams) {
+    if (is_kept(*stream)) sink->declare(stream);
+  }
+  for (const auto& [name, stage] : engine.scan_stages()) {
+    save_scan_files(*stage, plan.of(name).scan);
+  }
+  sink->commit();
+  return summarize(engine, census, files.output);
+}
+
+Command repair_command() {
+  return {"repair",
+          "Mask and fill blind LiDAR sectors, and bridge GNSS outages",
+          "# Find the blind sectors and outages, and repair them\n"
+          "navmend repair run.mcap -o repaired.mcap\n"
+          "# With known sectors, using only earlier data as on the robot\n"
+          "navmend repair run.bag -o repaired.bag --blind=30:60,170:-170 --causal\n"
+          "# A receiver's log, aided by an IMU\n"
+          "navmend repair drive.nmea imu.csv -o bridged.csv --max-fix-error 10",
+          Command::Inputs::kLogs,
+          Command::Output::kLog,
+          describe_defaults<RepairOptions>,
+          [](const Files& files, const Settings& settings, Monitor& monitor) {
+            auto options = settings.read<RepairOptions>();
+            options.engine = read_engine_options(settings);
+            return repair(files, options, monitor);
+          }};
+}
+
+}  // namespace navmend::jobs
