@@ -41,10 +41,10 @@ void OutputFile::open_beside_target() {
   std::error_code error;
   target_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path_), error);
   if (error) throw OutputError(path_, "cannot be written: " + error.message());
-  descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0 && errno == EOPNOTSUPP) {
     part_ = part_name(target_);
-    descriptor_ = ::open(part_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor_ = ::open(part_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
   }
 }
 

@@ -29,6 +29,9 @@ class OutputFile {
   /// Writes everything to the disk, then gives the file its name.
   void commit();
 
+  /// For a library that seeks and reads back by itself. Do not mix it with write().
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
   [[nodiscard]] std::uint64_t size() const { return flushed_ + buffer_.size(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

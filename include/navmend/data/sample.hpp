@@ -14,6 +14,14 @@ namespace navmend {
 
 using Bytes = std::shared_ptr<const std::string>;
 
+/// What a bag keeps beside a message's bytes.
+struct Envelope {
+  Duration transit{};          ///< From its publication to its log time.
+  std::uint32_t sequence = 0;  ///< The publisher's count.
+  /// Set where a topic has several publishers, and this one is not the stream's first.
+  std::shared_ptr<const Encoding> publisher;
+};
+
 /// One message, row or epoch of a stream.
 struct Sample {
   /// Empty for a type that navmend does not know, and for a message that it could not decode.
@@ -30,6 +38,7 @@ struct Sample {
   /// The record as it was read, in the stream's encoding, or null. A writer of that encoding stores
   /// these bytes instead of the value, so whoever changes the value resets them.
   Bytes raw;
+  Envelope envelope{};  ///< Goes with `raw`.
 
   template <class T>
   [[nodiscard]] const T* get() const {
