@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "navmend/base/error.hpp"
+
 namespace navmend {
 namespace {
 
@@ -74,6 +76,16 @@ std::optional<double> parse_number(std::string_view text) {
   const auto result = fast_float::from_chars(text.data(), end, value);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
+}
+
+Pose2 parse_pose(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  const auto part = [&parts](std::size_t i) {
+    return parts.size() == 3 ? parse_number(parts[i]).value_or(kNaN) : kNaN;
+  };
+  const Pose2 pose{part(0), part(1), wrap_angle(part(2))};
+  if (pose.is_finite()) return pose;
+  throw UsageError("expected X,Y,YAW in metres and radians, such as 2.5,-1,1.57");
 }
 
 std::string printable(std::string_view text) {

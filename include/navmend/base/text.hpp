@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "navmend/core/pose2.hpp"
+
 namespace navmend {
 
 /// Without spaces, tabs and line ends on either side.
@@ -18,6 +20,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// The number that the whole text spells, with a decimal point. Takes "+", "inf" and "nan".
 std::optional<double> parse_number(std::string_view text);
+
+/// Reads "X,Y,YAW" in metres and radians. Throws UsageError.
+Pose2 parse_pose(std::string_view text);
 
 /// With control characters and broken UTF-8 spelt as \xNN, so that a name from a log cannot drive
 /// the terminal.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "navmend/data/occupancy_grid.hpp"
+
+namespace navmend::twin {
+
+/// A hall of 36 by 22 m with an assembly line, racks, machines, pillars and an office. Two gates
+/// stand open, so some beams have no return.
+OccupancyGrid factory_floor();
+
+}  // namespace navmend::twin

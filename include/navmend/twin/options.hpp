@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "navmend/base/options.hpp"
+#include "navmend/core/pose2.hpp"
+
+namespace navmend::twin {
+
+/// What the beams that meet the robot's wheels and posts report.
+enum class Occluders : std::uint8_t {
+  kEcho,    ///< The body's own range.
+  kSilent,  ///< No return, as from a driver that drops short ranges.
+  kNone,    ///< The scene behind them: the robot has no body.
+};
+
+struct ScannerOptions {
+  int beams = 720;
+  double rate_hz = 10;
+  double field_of_view_deg = 360;
+  double max_range_m = 20;
+  double noise_m = 0.01;
+  bool sweep = true;  ///< The robot moves on while the scanner turns.
+  Occluders occluders = Occluders::kEcho;
+};
+
+struct ReceiverOptions {
+  double rate_hz = 5;
+  double noise_m = 0.3;
+  double outage_s = 10;        ///< Each lasts from half to one and a half times this.
+  double outage_every_s = 45;  ///< The mean time with fixes between two.
+};
+
+struct TwinOptions {
+  std::optional<double>
+      duration_s;              ///< If not given, a tour lasts 2 minutes, and a replay its time.
+  std::optional<Pose2> start;  ///< In the map. If not given, a seeded place on the floor.
+  double speed_mps = 0.8;
+  double odometry_drift = 0.02;  ///< The wheels' scale error; their other errors go with it.
+  int people = 0;
+  ScannerOptions scanner;
+  ReceiverOptions receiver;
+  std::uint64_t seed = 1;
+};
+
+void describe(TwinOptions& options, OptionTable& table);
+
+}  // namespace navmend::twin

@@ -1,0 +1,43 @@
+#include "navmend/twin/options.hpp"
+
+#include "navmend/base/text.hpp"
+#include "navmend/data/scan.hpp"
+
+namespace navmend::twin {
+
+void describe(TwinOptions& options, OptionTable& table) {
+  ScannerOptions& scanner = options.scanner;
+  ReceiverOptions& receiver = options.receiver;
+  table.add("duration", options.duration_s, "Seconds to drive: 120, or as long as the commands")
+      .within(0.1, 1e7)
+      .flag("S");
+  table.add("beams", scanner.beams, "Beams per scan").within(8, kMaxBeams).flag("N");
+  table.add("rate", scanner.rate_hz, "Scans per second").within(0.5, 1000).flag("HZ");
+  table.add("noise", scanner.noise_m, "A range's standard deviation").within(0, 1).flag("M");
+  table.add("people", options.people, "People who walk about").within(0, 1000).flag("N");
+  table
+      .add_choice(
+          "occluders", scanner.occluders,
+          {{"echo", Occluders::kEcho}, {"silent", Occluders::kSilent}, {"none", Occluders::kNone}},
+          "What beams that meet the wheels and posts report")
+      .flag("HOW");
+  table
+      .add_custom("initial_pose", "The start in the map, in metres and radians", "",
+                  [&options](std::string_view text) { options.start = parse_pose(text); })
+      .flag("X,Y,YAW");
+
+  table.add("field_of_view", scanner.field_of_view_deg, "The scanner's, in degrees")
+      .within(10, 360);
+  table.add("max_range", scanner.max_range_m, "The scanner's, in metres").within(1, 1000);
+  table.add("sweep", scanner.sweep, "Whether the robot moves on while the scanner turns");
+  table.add("speed", options.speed_mps, "A tour's top speed, in m/s").within(0.05, 3);
+  table.add("odometry_drift", options.odometry_drift, "The wheels' scale error").within(0, 0.5);
+  table.add("fix_rate", receiver.rate_hz, "Fixes per second").within(0.1, 100);
+  table.add("fix_noise", receiver.noise_m, "A fix's standard deviation, in metres").within(0, 100);
+  table.add("outage", receiver.outage_s, "An outage's mean length, in seconds").within(0, 1e6);
+  table.add("outage_every", receiver.outage_every_s, "The mean time between outages, in seconds")
+      .within(1, 1e7);
+  table.add("seed", options.seed, "Chooses the drive and the noise");
+}
+
+}  // namespace navmend::twin

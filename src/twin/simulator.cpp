@@ -1,0 +1,177 @@
+#include "navmend/twin/simulator.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "twin/crowd.hpp"
+#include "twin/scanner.hpp"
+#include "twin/sensors.hpp"
+
+namespace navmend::twin {
+namespace {
+
+/// 2024-01-01 08:00 UTC. A fixed date gives NMEA and GPX output one, and keeps runs equal.
+constexpr Time kStart = time_from_seconds(1'704'096'000);
+constexpr double kTourS = 120;
+
+/// Each part draws from its own stream of the seed.
+enum Dice : std::uint64_t { kDrive, kScanner, kCrowd, kOdometer, kImu, kReceiver };
+
+StreamPtr stream_of(Kind kind, const std::string& name = {}) {
+  Stream stream = plain_stream(kind);
+  if (!name.empty()) stream.name = name;
+  return std::make_shared<Stream>(std::move(stream));
+}
+
+/// The times of a sensor that is read at a steady rate.
+struct Schedule {
+  double rate_hz;
+  std::int64_t count = 0;
+
+  [[nodiscard]] Time due(std::int64_t ahead = 0) const {
+    return kStart + from_seconds(static_cast<double>(count + ahead) / rate_hz);
+  }
+};
+
+}  // namespace
+
+struct Simulator::State {
+  State(const OccupancyGrid& map, const TwinOptions& options, Commands commands)
+      : plan(map),
+        duration_s(options.duration_s.value_or(commands ? kInf : kTourS)),
+        drive(plan, options, std::move(commands), kStart, Random(options.seed, kDrive)),
+        scanner(map, options.scanner, Random(options.seed, kScanner)),
+        crowd(plan, options.people, Random(options.seed, kCrowd)),
+        odometer(drive.at(kStart).map_from_robot, options.odometry_drift,
+                 Random(options.seed, kOdometer)),
+        imu_noise(options.seed, kImu),
+        receiver(options.receiver, kStart, Random(options.seed, kReceiver)),
+        scans{options.scanner.rate_hz},
+        fixes{options.receiver.rate_hz} {
+    const TfLink mount{kStart, "base_link", "laser", to_transform(Scanner::kRobotFromScanner)};
+    record(tf_static, kStart, TfLinks{{mount}, true});
+  }
+
+  [[nodiscard]] Time end() const {
+    const Time asked = kStart + from_seconds(duration_s);
+    return std::isinf(duration_s) ? drive.end().value_or(asked) : asked;
+  }
+
+  void record(const StreamPtr& stream, Time log_time, Sample::Value value, std::string frame = {},
+              std::string child_frame = {}) {
+    if (only && stream != only) return;
+    ready.push_back(
+        {stream, log_time, std::move(value), std::move(frame), std::move(child_frame), nullptr});
+  }
+
+  void read_motion() {
+    const Time time = ticks.due();
+    const Motion motion = drive.at(time);
+    const Odometry wheels = odometer.read(motion);
+    const Transform odom_from_base = to_transform(Pose2{wheels.x_m, wheels.y_m, wheels.yaw_rad});
+    const Pose2& pose = motion.map_from_robot;
+    record(cmd_vel, time, motion.told);
+    record(truth, time, Pose{time, pose.x_m, pose.y_m, kNaN, pose.yaw_rad}, "map");
+    record(odom, time, wheels, "odom", "base_link");
+    record(tf, time, TfLinks{{{time, "odom", "base_link", odom_from_base}}});
+    record(imu, time, read_imu(motion, imu_noise), "base_link");
+    ++ticks.count;
+  }
+
+  void read_fix() {
+    const Time time = fixes.due();
+    if (const std::optional<Fix> heard = receiver.read(time, drive.at(time))) {
+      record(fix, time, *heard, "base_link");
+    }
+    ++fixes.count;
+  }
+
+  /// A scan is stamped at its first beam, and recorded when its turn is over.
+  void read_scan() {
+    const Pose2 from = drive.at(scans.due()).map_from_robot;
+    const Pose2 to = drive.at(scans.due(1)).map_from_robot;
+    if (!only || only == scan) {
+      record(scan, scans.due(1), scanner.scan(scans.due(), from, to, crowd.legs()), "laser");
+      crowd.walk(scans.due(1) - scans.due(), to);
+    }
+    ++scans.count;
+  }
+
+  /// Reads the sensor that is due next. False once none is.
+  bool step() {
+    const auto unless_over = [this](Time stamp, Time due) {
+      return stamp < end() ? due : Time::max();
+    };
+    // The wheels are read until the last scan's turn is over, so that they cover it.
+    const Time scan_due = unless_over(scans.due(), scans.due(1));
+    const Time tick_due = unless_over(std::min(ticks.due(), scans.due()), ticks.due());
+    const Time fix_due = unless_over(fixes.due(), fixes.due());
+    const Time next = std::min({tick_due, fix_due, scan_due});
+    if (next == Time::max()) return false;
+    if (next == tick_due) {
+      read_motion();
+    } else if (next == fix_due) {
+      read_fix();
+    } else {
+      read_scan();
+    }
+    return true;
+  }
+
+  FloorPlan plan;
+  double duration_s;
+  Drive drive;
+  Scanner scanner;
+  Crowd crowd;
+  Odometer odometer;
+  Random imu_noise;
+  Receiver receiver;
+  Schedule scans;
+  Schedule fixes;
+  Schedule ticks{1 / to_seconds(Drive::kTick)};
+
+  StreamPtr scan = stream_of(Kind::kScan);
+  StreamPtr fix = stream_of(Kind::kFix);
+  StreamPtr truth = stream_of(Kind::kPose, "/truth");
+  StreamPtr odom = stream_of(Kind::kOdometry);
+  StreamPtr imu = stream_of(Kind::kImu);
+  StreamPtr cmd_vel = stream_of(Kind::kOther, "/cmd_vel");
+  StreamPtr tf = stream_of(Kind::kOther, "/tf");
+  StreamPtr tf_static = stream_of(Kind::kOther, "/tf_static");
+  StreamPtr only;
+  std::deque<Sample> ready;
+};
+
+Simulator::Simulator(const OccupancyGrid& map, const TwinOptions& options, Commands commands)
+    : state_(std::make_unique<State>(map, options, std::move(commands))) {}
+
+Simulator::~Simulator() = default;
+
+std::optional<Sample> Simulator::next() {
+  while (state_->ready.empty()) {
+    if (!state_->step()) return std::nullopt;
+  }
+  std::optional<Sample> sample = std::move(state_->ready.front());
+  state_->ready.pop_front();
+  return sample;
+}
+
+std::vector<StreamPtr> Simulator::streams() const {
+  const State& s = *state_;
+  return {s.scan, s.fix, s.truth, s.odom, s.imu, s.cmd_vel, s.tf, s.tf_static};
+}
+
+double Simulator::progress() const {
+  return to_seconds(state_->ticks.due() - kStart) / state_->duration_s;
+}
+
+void Simulator::record_only(const StreamPtr& stream) {
+  state_->only = stream;
+  state_->ready.clear();
+}
+
+Sectors Simulator::blind() const { return state_->scanner.blind(); }
+double Simulator::distance_m() const { return state_->drive.distance_m(); }
+Duration Simulator::time_blocked() const { return state_->drive.time_blocked(); }
+
+}  // namespace navmend::twin
