@@ -108,11 +108,8 @@ void parse_command(std::vector<std::string> words, Invocation& invocation) {
   if (command.output != Command::Output::kNone && output.empty()) {
     throw UsageError("no output was named", usage);
   }
-  invocation.files = {{inputs.begin(), inputs.end()}, output};
-  if (!config.empty()) {
-    jobs::protect_inputs({config}, output);
-    jobs::load_config(config, invocation.settings);
-  }
+  invocation.files = {{inputs.begin(), inputs.end()}, output, config};
+  if (!config.empty()) jobs::load_config(config, invocation.settings);
 }
 
 }  // namespace

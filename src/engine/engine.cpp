@@ -6,17 +6,13 @@ namespace navmend::engine {
 
 void describe(StreamOptions& options, OptionTable& table) {
   describe(options.scan, table);
+  describe(options.finding, table);
   describe(options.fix, table);
 }
 
 void describe(EngineOptions& options, OptionTable& table) {
   table.add("causal", options.causal, "Use only earlier data, exactly as live").flag();
   describe(options.defaults, table);
-}
-
-const StreamOptions& EngineOptions::of(std::string_view stream) const {
-  const auto own = streams.find(stream);
-  return own == streams.end() ? defaults : own->second;
 }
 
 Engine::Engine(EngineOptions options, Emit emit)

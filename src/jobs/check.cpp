@@ -2,49 +2,136 @@
 
 #include <fmt/core.h>
 
+#include "navmend/base/output_file.hpp"
 #include "navmend/base/text.hpp"
-#include "navmend/engine/scan_survey.hpp"
+#include "navmend/io/sector_files.hpp"
 #include "navmend/report/fixes.hpp"
+#include "navmend/report/scans.hpp"
+#include "navmend/report/streams.hpp"
 #include "navmend/report/table.hpp"
 
 namespace navmend::jobs {
+namespace {
 
-void describe(CheckOptions& options, OptionTable& table) { describe(options.log, table); }
+/// Looks into each recorded stream.
+struct Surveys {
+  void add(const Sample& sample, const CheckOptions& options) {
+    const std::string& name = sample.stream->name;
+    if (const Scan* scan = sample.get<Scan>()) {
+      const auto finding =
+          sample.stream->is_added() ? std::nullopt : std::optional(options.finding.of(name));
+      scans.try_emplace(name, finding).first->second.add(*scan);
+    }
+    if (const Fix* fix = sample.get<Fix>()) fixes[name].add(*fix);
+  }
+
+  std::map<std::string, engine::ScanSurvey> scans;
+  std::map<std::string, engine::FixSurvey> fixes;
+};
+
+using ScanFindingsByName = std::map<std::string, engine::ScanFindings>;
+
+report::Summary summarize(const StreamCount& counted, const ScanFindingsByName& scans,
+                          Surveys& surveys) {
+  const Stream& stream = *counted.stream;
+  report::Summary part;
+  if (stream.kind == Kind::kScan) part = report::summarize(scans.at(stream.name));
+  if (stream.kind == Kind::kFix) part = report::summarize(surveys.fixes[stream.name].findings());
+  if (counted.steps_back > 0 && stream.kind != Kind::kOther) {
+    part.text +=
+        fmt::format("  Its stamps step back {}\n", report::counted(counted.steps_back, "time"));
+  }
+  if (stream.is_added() || counted.count == 0) part.text.clear();
+  return part;
+}
+
+/// Writes the files that were asked for, and says so.
+std::string save_sectors(const ScanFindingsByName& scans, const Selection& selection,
+                         const CheckOptions& options) {
+  std::vector<std::pair<std::filesystem::path, std::string>> texts;
+  if (!options.config_file.empty()) {
+    std::map<std::string, Sectors> blind;
+    for (const StreamPtr& stream : selection.all({Kind::kScan})) {
+      blind[stream->name] = scans.at(stream->name).blind;
+    }
+    texts.emplace_back(options.config_file, io::config_text(blind));
+  }
+  if (!options.laser_filters_file.empty()) {
+    const StreamPtr stream = selection.one({Kind::kScan});
+    const engine::ScanFindings& found = scans.at(stream->name);
+    const int own_ros = stream->encoding.syntax == Encoding::Syntax::kRos1 ? 1 : 2;
+    texts.emplace_back(options.laser_filters_file,
+                       io::laser_filters_text(found.blind, found.fan,
+                                              options.laser_filters_ros.value_or(own_ros) == 1));
+  }
+
+  std::deque<OutputFile> files;
+  for (const auto& [path, text] : texts) files.emplace_back(path).write(text);
+  std::string said;
+  for (OutputFile& file : files) {
+    file.commit();
+    said += fmt::format("Wrote {}\n", printable(file.path().string()));
+  }
+  return said.empty() ? said : "\n" + said;
+}
+
+}  // namespace
+
+void describe(CheckOptions& options, OptionTable& table) {
+  table.add("save_config", options.config_file, "Write the blind sectors as a file for --config")
+      .flag("FILE");
+  table.add("save_laser_filters", options.laser_filters_file, "Write them for ROS's laser_filters")
+      .flag("FILE");
+  table
+      .add("laser_filters_ros", options.laser_filters_ros, "For ROS 1 or 2; by default, as the log")
+      .within(1, 2);
+  describe(options.finding.defaults, table);
+  describe(options.log, table);
+}
 
 report::Summary check(const Files& files, const CheckOptions& options, Monitor& monitor) {
+  protect_inputs(files, options.config_file);
+  protect_inputs(files, options.laser_filters_file);
   const io::Log log = open_log(files, options.log, monitor);
-  std::map<std::string, engine::FixSurvey> fixes;
-  const Census census = read_placed(log, "Checking", {true, false}, [&](Sample&& sample) {
-    if (const Fix* fix = sample.get<Fix>()) fixes[sample.stream->name].add(*fix);
-  });
-  report::Summary summary;
-  summary.data["streams"] = report::Json::array();
-  report::Table table({"Stream", "Kind", "Count"});
-  std::string details;
+  Surveys surveys;
+  const Census census = read_placed(log, "Checking", {true, false},
+                                    [&](Sample&& sample) { surveys.add(sample, options); });
+  const Selection selection(log, census, options.log.streams);
+
+  std::vector<StreamCount> listed;
+  ScanFindingsByName scans;
   for (const StreamCount& counted : census.streams()) {
     const Stream& stream = *counted.stream;
-    report::Json entry = {
-        {"name", stream.name}, {"kind", to_string(stream.kind)}, {"count", counted.count}};
-    table.add({stream.name, std::string(to_string(stream.kind)), report::grouped(counted.count)});
-    if (stream.kind == Kind::kFix) {
-      const report::Summary part = report::summarize(fixes[stream.name].findings());
-      entry.update(part.data);
-      details += fmt::format("{}\n{}", printable(stream.name), part.text);
-    }
-    summary.data["streams"].push_back(std::move(entry));
+    if (!options.log.streams.empty() && !selection.takes(stream)) continue;
+    listed.push_back(counted);
+    if (stream.kind != Kind::kScan) continue;
+    scans[stream.name] =
+        surveys.scans.try_emplace(stream.name, std::nullopt).first->second.finish();
   }
-  summary.text = table.text(0) + details;
+
+  const report::Summary table = report::summarize(listed);
+  report::Summary summary{{{"streams", table.data}}, table.text};
+  for (const StreamCount& counted : listed) {
+    report::add_to_stream(summary, counted.stream->name, summarize(counted, scans, surveys));
+  }
+  summary.text += save_sectors(scans, selection, options);
   return summary;
 }
 
 Command check_command() {
   return {"check",
           "List a log's streams, blind sectors and outages",
-          "navmend check run.mcap",
+          "navmend check run.mcap\n"
+          "# Keep the blind sectors, for later repairs and for the robot\n"
+          "navmend check run.mcap --save-config robot.yaml --save-laser-filters filters.yaml",
           Command::Inputs::kLogs,
           Command::Output::kNone,
           describe_defaults<CheckOptions>,
-          run_with<CheckOptions, check>};
+          [](const Files& files, const Settings& settings, Monitor& monitor) {
+            auto options = settings.read<CheckOptions>();
+            settings.read_sections(options.finding);
+            return check(files, options, monitor);
+          }};
 }
 
 }  // namespace navmend::jobs

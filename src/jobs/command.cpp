@@ -62,4 +62,9 @@ void protect_inputs(const std::vector<std::filesystem::path>& inputs,
   }
 }
 
+void protect_inputs(const Files& files, const std::filesystem::path& output) {
+  protect_inputs(files.inputs, output);
+  protect_inputs(std::vector{files.config}, output);
+}
+
 }  // namespace navmend::jobs

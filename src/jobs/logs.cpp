@@ -36,7 +36,7 @@ void describe(LogOptions& options, OptionTable& table) {
 }
 
 io::Log open_log(const Files& files, const LogOptions& options, Monitor& monitor) {
-  protect_inputs(files.inputs, files.output);
+  protect_inputs(files, files.output);
   return {files.inputs, options.read, monitor, options.streams};
 }
 

@@ -9,24 +9,55 @@
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scan_repair.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/report/scans.hpp"
+#include "navmend/report/streams.hpp"
 
 namespace navmend::jobs {
 namespace {
 
-using ScanSurveys = std::map<std::string, engine::ScanSurvey>;
+/// What the first pass finds.
+struct Survey {
+  Census census;
+  std::map<std::string, engine::ScanFindings> scans;
+};
 
-/// The first pass: counts the streams, finds the sectors that were not given, and shows a table its
-/// columns.
-Census survey(const io::Log& log, const engine::EngineOptions& options, Sink* table,
-              ScanSurveys& scans) {
-  return read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+/// Counts the streams, finds the sectors that were not given, and shows a table its columns.
+Survey survey(const io::Log& log, const engine::EngineOptions& options, Sink* table) {
+  std::map<std::string, engine::ScanSurvey> scans;
+  Survey found;
+  found.census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
     if (table != nullptr) table->preview(sample);
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || sample.stream->is_added()) return;
-    const std::string& name = sample.stream->name;
-    scans.try_emplace(name, !options.of(name).scan.blind).first->second.add(*scan);
+    const engine::StreamOptions& own = options.of(sample.stream->name);
+    const auto finding = own.scan.blind ? std::nullopt : std::optional(own.finding);
+    scans.try_emplace(sample.stream->name, finding).first->second.add(*scan);
   });
+  for (auto& [name, scan] : scans) found.scans[name] = scan.finish();
+  return found;
+}
+
+/// The options with each scanner's files read, and with the sectors found where none were given.
+engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions options,
+                                  const std::vector<StreamPtr>& repaired, Survey& found,
+                                  Monitor& monitor) {
+  for (const auto& section : options.streams) {
+    if (found.census.find(section.first) == nullptr &&
+        found.census.find("/" + section.first) == nullptr) {
+      monitor.warn(fmt::format("{}: the log has no stream {}, so that section is not used",
+                               files.config.string(), section.first));
+    }
+  }
+  for (const StreamPtr& stream : repaired) {
+    if (stream->kind != Kind::kScan) continue;
+    engine::StreamOptions own = options.of(stream->name);
+    load_scan_files(files, own.scan, monitor);
+    engine::ScanFindings& findings = found.scans[stream->name];
+    if (own.scan.blind) findings.take_given(*own.scan.blind);
+    own.scan.blind = findings.blind;
+    options.streams[stream->name] = std::move(own);
+  }
+  return options;
 }
 
 std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& selection,
@@ -67,25 +98,23 @@ std::set<std::string> added_names(const std::vector<StreamPtr>& repaired) {
   return names;
 }
 
-report::Summary summarize(const engine::Engine& engine, const Census& census,
+report::Summary summarize(const engine::Engine& engine, const Survey& found,
+                          const std::vector<StreamPtr>& repaired,
                           const std::filesystem::path& output) {
+  std::vector<StreamCount> counts;
+  counts.reserve(repaired.size());
+  for (const StreamPtr& stream : repaired) counts.push_back(*found.census.find(stream->name));
   report::Summary summary;
-  summary.data = {{"output", output.string()}, {"streams", report::Json::array()}};
-  const auto add = [&](const std::string& name, const report::Summary& part) {
-    const StreamCount& counted = *census.find(name);
-    report::Json entry = {
-        {"name", name}, {"kind", to_string(counted.stream->kind)}, {"count", counted.count}};
-    entry.update(part.data);
-    summary.data["streams"].push_back(std::move(entry));
-    summary.text += fmt::format("{}\n{}", printable(name), part.text);
-  };
+  summary.data = {{"output", output.string()}, {"streams", report::summarize(counts).data}};
   for (const auto& [name, stage] : engine.scan_stages()) {
-    add(name, report::summarize(stage->summary()));
+    report::Summary part = report::summarize_sectors(found.scans.at(name));
+    part.append(report::summarize(stage->summary()));
+    report::add_to_stream(summary, name, part);
   }
   for (const auto& [name, stage] : engine.fix_stages()) {
-    add(name, report::summarize(stage->summary()));
+    report::add_to_stream(summary, name, report::summarize(stage->summary()));
   }
-  summary.text += fmt::format("Wrote {}\n", printable(output.string()));
+  summary.text += fmt::format("\nWrote {}\n", printable(output.string()));
   return summary;
 }
 
@@ -97,38 +126,25 @@ void describe(RepairOptions& options, OptionTable& table) {
   describe(options.write, table);
 }
 
-engine::EngineOptions read_engine_options(const Settings& settings) {
-  auto options = settings.read<engine::EngineOptions>();
-  for (const std::string& name : settings.streams()) {
-    options.streams[name] = settings.read<engine::StreamOptions>(name);
-  }
-  return options;
-}
-
 report::Summary repair(const Files& files, const RepairOptions& options, Monitor& monitor) {
   const io::OutputFormat& format = io::output_format(files.output, options.write);
   const io::Log log = open_log(files, options.log, monitor);
   const std::unique_ptr<Sink> sink = format.create(files.output, options.write, monitor);
 
-  ScanSurveys scans;
-  const Census census = survey(log, options.engine, format.is_bag() ? nullptr : sink.get(), scans);
-  const Selection selection(log, census, options.log.streams);
+  Survey found = survey(log, options.engine, format.is_bag() ? nullptr : sink.get());
+  const Selection selection(log, found.census, options.log.streams);
   const std::vector<StreamPtr> repaired = streams_to_repair(log, selection, format);
-
-  engine::EngineOptions plan = options.engine;
-  for (const StreamPtr& stream : repaired) {
-    if (stream->kind != Kind::kScan) continue;
-    engine::ScanOptions& scan =
-        plan.streams.try_emplace(stream->name, plan.defaults).first->second.scan;
-    const auto found = scans.find(stream->name);
-    if (!scan.blind && found != scans.end()) scan.blind = found->second.findings().blind;
-    load_scan_files(files, scan, monitor);
-  }
+  const engine::EngineOptions plan = plan_repair(files, options.engine, repaired, found, monitor);
 
   engine::Engine engine(plan, [&](Sample&& made) {
     if (format.is_bag() || made.stream->role != Role::kMasked) sink->write(made);
   });
-  for (const StreamPtr& stream : repaired) engine.declare(stream);
+  for (const StreamPtr& stream : repaired) {
+    engine.declare(stream);
+    // This run's estimates take the place of any that a repaired table brings along.
+    if (format.is_bag() && stream->kind == Kind::kScan)
+      sink->declare(added_stream(stream, Role::kFilled));
+  }
   const auto feeds_engine = [&](const Stream& stream) {
     return stream.kind > Kind::kFix
                ? selection.takes(stream)
@@ -159,7 +175,7 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
     save_scan_files(*stage, plan.of(name).scan);
   }
   sink->commit();
-  return summarize(engine, census, files.output);
+  return summarize(engine, found, repaired, files.output);
 }
 
 Command repair_command() {
@@ -176,7 +192,7 @@ Command repair_command() {
           describe_defaults<RepairOptions>,
           [](const Files& files, const Settings& settings, Monitor& monitor) {
             auto options = settings.read<RepairOptions>();
-            options.engine = read_engine_options(settings);
+            settings.read_sections(options.engine);
             return repair(files, options, monitor);
           }};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +11,20 @@
 #include "navmend/base/options.hpp"
 
 namespace navmend {
+
+/// Options that can differ from stream to stream.
+template <class Options>
+struct PerStream {
+  Options defaults;
+  /// In place of `defaults`, by the stream's name with or without its leading slash.
+  std::map<std::string, Options, std::less<>> streams;
+
+  [[nodiscard]] const Options& of(std::string_view stream) const {
+    auto own = streams.find(stream);
+    if (own == streams.end() && stream.substr(0, 1) == "/") own = streams.find(stream.substr(1));
+    return own == streams.end() ? defaults : own->second;
+  }
+};
 
 /// What the user asked for, by option name, before it is stored in an options struct. From weakest
 /// to strongest: a struct's defaults, the config file's top level, its section for a stream, flags.
@@ -32,6 +48,12 @@ class Settings {
     describe(options, table);
     apply(table, stream);
     return options;
+  }
+
+  /// Adds an entry to `options.streams` for each section.
+  template <class Options>
+  void read_sections(PerStream<Options>& options) const {
+    for (const std::string& stream : streams()) options.streams[stream] = read<Options>(stream);
   }
 
   /// The streams that have a section.

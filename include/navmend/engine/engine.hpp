@@ -6,26 +6,25 @@
 #include <string>
 #include <vector>
 
+#include "navmend/base/settings.hpp"
 #include "navmend/data/scan_placer.hpp"
 #include "navmend/engine/fix_stage.hpp"
 #include "navmend/engine/scan_stage.hpp"
+#include "navmend/lidar/blind_sectors.hpp"
 
 namespace navmend::engine {
 
 /// What can differ from stream to stream.
 struct StreamOptions {
   ScanOptions scan;
+  lidar::BlindOptions finding;  ///< For whoever looks for blind sectors; the engine does not.
   FixOptions fix;
 };
 
 void describe(StreamOptions& options, OptionTable& table);
 
-struct EngineOptions {
+struct EngineOptions : PerStream<StreamOptions> {
   bool causal = false;  ///< Use only earlier data, as live. Otherwise output lags by a look-ahead.
-  StreamOptions defaults;
-  std::map<std::string, StreamOptions, std::less<>> streams;  ///< By name, in place of `defaults`.
-
-  [[nodiscard]] const StreamOptions& of(std::string_view stream) const;
 };
 
 void describe(EngineOptions& options, OptionTable& table);

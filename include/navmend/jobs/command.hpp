@@ -14,7 +14,8 @@ namespace navmend::jobs {
 /// What a job reads and writes.
 struct Files {
   std::vector<std::filesystem::path> inputs;
-  std::filesystem::path output;  ///< Empty for a job that writes nothing.
+  std::filesystem::path output;    ///< Empty for a job that writes nothing.
+  std::filesystem::path config{};  ///< Already read; named so that no output replaces it.
 };
 
 /// A job as front ends offer it. In C++, call the job's own function instead.
@@ -60,5 +61,8 @@ report::Summary run(const Command& command, const Files& files, const Settings& 
 /// one. Every job calls this for each file that it writes.
 void protect_inputs(const std::vector<std::filesystem::path>& inputs,
                     const std::filesystem::path& output);
+
+/// The same for a job's inputs and its config file.
+void protect_inputs(const Files& files, const std::filesystem::path& output);
 
 }  // namespace navmend::jobs

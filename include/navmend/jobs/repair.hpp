@@ -14,9 +14,6 @@ struct RepairOptions {
 
 void describe(RepairOptions& options, OptionTable& table);
 
-/// The engine's options, with one entry for each section of the config file.
-engine::EngineOptions read_engine_options(const Settings& settings);
-
 /// Masks and fills blind sectors, and bridges outages. A bag keeps all that the logs hold and gains
 /// the repaired streams; any other format gets one repaired stream.
 report::Summary repair(const Files& files, const RepairOptions& options,

@@ -1,0 +1,43 @@
+#include "navmend/report/streams.hpp"
+
+#include <fmt/core.h>
+
+#include "navmend/base/text.hpp"
+#include "navmend/report/table.hpp"
+
+namespace navmend::report {
+
+Summary summarize(const std::vector<StreamCount>& streams) {
+  Summary summary;
+  summary.data = Json::array();
+  Table table({"Stream", "Kind", "Count", "Rate", "Duration"});
+  for (const StreamCount& counted : streams) {
+    const Stream& stream = *counted.stream;
+    Json entry = {
+        {"name", stream.name}, {"kind", to_string(stream.kind)}, {"count", counted.count}};
+    if (!stream.encoding.type.empty()) entry["type"] = stream.encoding.type;
+    if (counted.count > 0) {
+      entry.update({{"start_s", to_seconds(counted.first)},
+                    {"duration_s", counted.duration_s()},
+                    {"rate_hz", counted.rate_hz()},
+                    {"steps_back", counted.steps_back}});
+    }
+    summary.data.push_back(std::move(entry));
+    const bool has_rate = counted.rate_hz() > 0;
+    table.add({stream.name, std::string(to_string(stream.kind)), grouped(counted.count),
+               has_rate ? fmt::format("{:.1f} Hz", counted.rate_hz()) : "",
+               has_rate ? duration_text(counted.duration_s()) : ""});
+  }
+  summary.text = table.text(0);
+  return summary;
+}
+
+void add_to_stream(Summary& whole, std::string_view name, const Summary& part) {
+  for (Json& entry : whole.data["streams"]) {
+    if (entry["name"] == name) entry.update(part.data);
+  }
+  if (part.text.empty()) return;
+  whole.text += fmt::format("{}{}\n{}", whole.text.empty() ? "" : "\n", printable(name), part.text);
+}
+
+}  // namespace navmend::report
