@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "io/bag/db3.hpp"
+#include "io/bag/sqlite.hpp"
+#include "navmend/base/error.hpp"
+#include "navmend/base/output_file.hpp"
+
+namespace navmend::io::bag::db3 {
+namespace {
+
+// The file is thrown away if anything fails, so it needs no journal. The index grows with the
+// table, since sorting it at the end would take memory or temporary files.
+constexpr const char* kStart = R"(
+  PRAGMA page_size = 16384;
+  PRAGMA journal_mode = OFF;
+  BEGIN;
+  CREATE TABLE schema(schema_version INTEGER PRIMARY KEY, ros_distro TEXT NOT NULL);
+  CREATE TABLE metadata(id INTEGER PRIMARY KEY, metadata_version INTEGER NOT NULL,
+    metadata TEXT NOT NULL);
+  CREATE TABLE topics(id INTEGER PRIMARY KEY, name TEXT NOT NULL, type TEXT NOT NULL,
+    serialization_format TEXT NOT NULL, offered_qos_profiles TEXT NOT NULL,
+    type_description_hash TEXT NOT NULL);
+  CREATE TABLE message_definitions(id INTEGER PRIMARY KEY, topic_type TEXT NOT NULL,
+    encoding TEXT NOT NULL, encoded_message_definition TEXT NOT NULL,
+    type_description_hash TEXT NOT NULL);
+  CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id INTEGER NOT NULL,
+    timestamp INTEGER NOT NULL, data BLOB NOT NULL);
+  CREATE INDEX timestamp_idx ON messages(timestamp ASC);
+)";
+
+class Db3Writer final : public Writer {
+ public:
+  explicit Db3Writer(const std::filesystem::path& path) : file_(path) {
+    guarded([this] {
+      database_.emplace(Database::Access::kWrite, file_.descriptor());
+      database_->execute(kStart);
+      insert_ = database_->prepare("INSERT INTO messages VALUES(NULL, ?, ?, ?)");
+    });
+  }
+
+  void add(const Connection& connection) override {
+    const Encoding& encoding = connection.encoding;
+    const std::string hash = detail(encoding, key::kTypeHash);
+    const std::string format = detail(encoding, key::kDefinitionFormat, "ros2msg");
+    guarded([&] {
+      database_->prepare("INSERT INTO topics VALUES(NULL, ?, ?, ?, ?, ?)")
+          .run(connection.topic, encoding.type, detail(encoding, key::kSerialization, "cdr"),
+               detail(encoding, key::kQos), hash);
+      if (encoding.definition.empty() || !defined_types_.insert(encoding.type).second) return;
+      database_->prepare("INSERT INTO message_definitions VALUES(NULL, ?, ?, ?, ?)")
+          .run(encoding.type, format, encoding.definition, hash);
+      const bool is_message = encoding.type.find("/msg/") != std::string::npos;
+      if (hash.empty() || format != "ros2msg" || !is_message) are_definitions_hashed_ = false;
+    });
+  }
+
+  void write(const Message& message) override {
+    guarded([&] {
+      insert_->run(static_cast<std::int64_t>(message.connection) + 1, to_ns(message.log_time),
+                   Statement::Blob{message.bytes});
+    });
+  }
+
+  /// Readers of schema 4 check each definition against its hash. Where one has none, the file calls
+  /// itself schema 3, whose readers leave the definitions alone; navmend still finds them.
+  void commit() override {
+    guarded([this] {
+      database_->execute(fmt::format("INSERT INTO schema VALUES({}, ''); COMMIT",
+                                     are_definitions_hashed_ ? 4 : 3));
+    });
+    file_.commit();
+  }
+
+ private:
+  template <class Action>
+  void guarded(Action action) {
+    try {
+      action();
+    } catch (const SqliteError& error) {
+      throw OutputError(file_.path(), fmt::format("cannot be written: {}", error.what()));
+    }
+  }
+
+  OutputFile file_;
+  std::optional<Database> database_;
+  std::optional<Statement> insert_;
+  std::set<std::string> defined_types_;
+  bool are_definitions_hashed_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> create(const std::filesystem::path& path) {
+  return std::make_unique<Db3Writer>(path);
+}
+
+}  // namespace navmend::io::bag::db3

@@ -1,0 +1,149 @@
+#include "io/bag/topic_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "io/bag/topics.hpp"
+#include "navmend/base/error.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::bag {
+namespace {
+
+/// Reliable and transient-local, in the numbers that every version of rosbag2 reads.
+constexpr std::string_view kLatchedQos =
+    "- history: 1\n  depth: 1\n  reliability: 1\n  durability: 1\n"
+    "  deadline:\n    sec: 0\n    nsec: 0\n  lifespan:\n    sec: 0\n    nsec: 0\n  liveliness: 1\n"
+    "  liveliness_lease_duration:\n    sec: 0\n    nsec: 0\n"
+    "  avoid_ros_namespace_conventions: false";
+
+/// The last second that a ROS 1 bag can hold, in 2106.
+constexpr Time kLatestLogTime = time_from_seconds(UINT32_MAX);
+
+bool is_latched(const Encoding& encoding) {
+  const std::string qos = detail(encoding, key::kQos);
+  return detail(encoding, key::kLatching) == "1" ||
+         qos.find("durability: 1") != std::string::npos ||
+         qos.find("durability: transient_local") != std::string::npos;
+}
+
+Encoding standard_encoding(const RosType& type, Ros ros, bool latched) {
+  Encoding encoding{ros == Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2,
+                    type.name(ros),
+                    type.definition(ros),
+                    {}};
+  if (ros == Ros::k1) {
+    encoding.details[key::kMd5sum] = type.facts().md5sum;
+    if (latched) encoding.details[key::kLatching] = "1";
+  } else {
+    encoding.details[key::kTypeHash] = type.facts().type_hash;
+    if (latched) encoding.details[key::kQos] = kLatchedQos;
+  }
+  return encoding;
+}
+
+/// With the definition and checksum of a standard type, where older bags have none.
+Encoding completed(Encoding encoding) {
+  const RosType* type = known_type(encoding);
+  if (type == nullptr) return encoding;
+  Encoding standard = standard_encoding(*type, generation_of(encoding), false);
+  if (encoding.definition.empty()) encoding.definition = standard.definition;
+  if (encoding.type == standard.type) encoding.details.merge(standard.details);
+  return encoding;
+}
+
+}  // namespace
+
+std::size_t TopicWriter::connect(const std::string& topic, Encoding encoding) {
+  // ROS 1 latches each publisher's last message, so its publishers stay apart.
+  const auto publisher = target_.ros == Ros::k1 ? encoding.details : decltype(encoding.details)();
+  const auto [entry, is_new] =
+      connections_.try_emplace({topic, encoding.type, publisher}, connections_.size());
+  if (connections_.size() > kMaxConnections) {
+    throw OutputError(target_.path, fmt::format("cannot hold over {} topics", kMaxConnections));
+  }
+  if (is_new) writer_->add({topic, std::move(encoding)});
+  return entry->second;
+}
+
+const TopicWriter::Outlet& TopicWriter::outlet_of(const StreamPtr& stream,
+                                                  const Publisher& publisher) {
+  const auto [entry, is_new] = outlets_.try_emplace({stream, publisher});
+  Outlet& outlet = entry->second;
+  if (!is_new) return outlet;
+
+  const Encoding& encoding = publisher ? *publisher : stream->encoding;
+  const RosType* type = known_type(encoding);
+  if (is_mcap_extra(encoding) && !target_.holds_mcap_extras) {
+    leave_out(*stream, "is left out, since only an .mcap file can hold it");
+  } else if (generation_of(encoding) == target_.ros) {
+    outlet.connection = connect(stream->name, completed(encoding));
+  } else if (type != nullptr) {
+    const bool latched = is_latched(encoding) || is_latched(stream->encoding);
+    outlet = {connect(stream->name, standard_encoding(*type, target_.ros, latched)), type};
+  } else {
+    leave_out(*stream, fmt::format("is left out, since navmend cannot translate {} to ROS {}",
+                                   encoding.type, target_.ros == Ros::k1 ? 1 : 2));
+  }
+  return outlet;
+}
+
+void TopicWriter::declare(const StreamPtr& stream, const RosType* type) {
+  if (is_ros(stream->encoding)) {
+    outlet_of(stream, nullptr);
+  } else if (type != nullptr) {
+    connect(stream->name, standard_encoding(*type, target_.ros, false));
+  }
+}
+
+void TopicWriter::copy(const Sample& sample) {
+  const Outlet& outlet = outlet_of(sample.stream, sample.envelope.publisher);
+  if (!outlet.connection) return;
+  if (outlet.translated == nullptr) {
+    store(sample, *outlet.connection, *sample.raw, true);
+  } else if (outlet.translated->translate(*sample.raw, generation_of(sample.stream->encoding),
+                                          bytes_)) {
+    store(sample, *outlet.connection, bytes_, true);
+  } else {
+    leave_out(*sample.stream, "has messages that are not valid, and those are left out");
+  }
+}
+
+void TopicWriter::encode(const Sample& sample, const RosType& type) {
+  const StreamPtr& stream = sample.stream;
+  const auto [entry, is_new] = encoded_.try_emplace({stream->name, &type});
+  if (is_new && known_type(stream->encoding) == &type) {
+    entry->second = *outlet_of(stream, nullptr).connection;
+  } else if (is_new) {
+    const auto* links = sample.get<TfLinks>();
+    const bool latched = links != nullptr && links->is_static;
+    entry->second = connect(stream->name, standard_encoding(type, target_.ros, latched));
+  }
+  try {
+    type.encode(sample, target_.ros, target_.estimates_as, bytes_);
+  } catch (const std::range_error& error) {
+    throw OutputError(target_.path,
+                      printable(fmt::format("cannot hold {}: {}", stream->name, error.what())),
+                      "times must lie from 0 to the year 2038");
+  }
+  store(sample, entry->second, bytes_, false);
+}
+
+void TopicWriter::store(const Sample& sample, std::size_t connection, std::string_view bytes,
+                        bool is_copy) {
+  if (sample.log_time < Time() || sample.log_time > kLatestLogTime) {
+    throw OutputError(target_.path,
+                      printable(fmt::format("cannot hold a message of {} logged at {:.3f} s",
+                                            sample.stream->name, to_seconds(sample.log_time))),
+                      "log times must lie from 0 to the year 2106");
+  }
+  writer_->write({connection, sample.log_time, is_copy ? sample.envelope.transit : Duration{},
+                  sample.envelope.sequence, bytes});
+}
+
+void TopicWriter::leave_out(const Stream& stream, std::string_view what_and_why) {
+  if (!warned_of_.insert(stream.name).second) return;
+  target_.monitor.warn(
+      printable(fmt::format("{}: {} {}", target_.path.string(), stream.name, what_and_why)));
+}
+
+}  // namespace navmend::io::bag

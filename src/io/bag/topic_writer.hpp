@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "io/bag/container.hpp"
+#include "navmend/base/monitor.hpp"
+#include "navmend/io/ros_types.hpp"
+
+namespace navmend::io::bag {
+
+/// The bag that is being written.
+struct Target {
+  std::filesystem::path path;
+  Ros ros;
+  bool holds_mcap_extras;
+  EstimatesAs estimates_as;
+  Monitor& monitor;
+};
+
+/// Stores samples as messages on their streams' topics, in the target's generation of ROS. Every
+/// function throws OutputError.
+class TopicWriter {
+ public:
+  TopicWriter(std::unique_ptr<Writer> writer, Target target)
+      : writer_(std::move(writer)), target_(std::move(target)) {}
+
+  /// Adds the stream's topic with no message, unless its type is unknown or cannot be stored.
+  void declare(const StreamPtr& stream, const RosType* type);
+
+  /// Stores the sample's raw ROS message: as it is, or else translated, or else not at all, with a
+  /// warning.
+  void copy(const Sample& sample);
+
+  /// Stores the sample's value as a message of this type.
+  void encode(const Sample& sample, const RosType& type);
+
+  void commit() { writer_->commit(); }
+
+ private:
+  using Publisher = std::shared_ptr<const Encoding>;
+
+  /// A topic in the output, and how messages get there.
+  struct Outlet {
+    std::optional<std::size_t> connection;  ///< Empty for one that is left out.
+    const RosType* translated = nullptr;    ///< Set where raw messages are of the other generation.
+  };
+
+  const Outlet& outlet_of(const StreamPtr& stream, const Publisher& publisher);
+  std::size_t connect(const std::string& topic, Encoding encoding);
+  void store(const Sample& sample, std::size_t connection, std::string_view bytes, bool is_copy);
+  void leave_out(const Stream& stream, std::string_view what_and_why);
+
+  std::unique_ptr<Writer> writer_;
+  Target target_;
+  std::map<std::pair<StreamPtr, Publisher>, Outlet> outlets_;
+  std::map<std::pair<std::string, const RosType*>, std::size_t> encoded_;
+  /// By topic, type and, in ROS 1, the rest of the connection's header.
+  std::map<std::tuple<std::string, std::string, std::map<std::string, std::string>>, std::size_t>
+      connections_;
+  std::set<std::string> warned_of_;
+  std::string bytes_;
+};
+
+}  // namespace navmend::io::bag

@@ -1,0 +1,108 @@
+#include "io/bag/topics.hpp"
+
+#include <fmt/core.h>
+
+#include "io/bag/bytes.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::bag {
+namespace {
+
+Kind kind_of(const Encoding& encoding) {
+  const RosType* type = known_type(encoding);
+  return type == nullptr ? Kind::kOther : type->facts().kind;
+}
+
+bool is_same_type(const Encoding& a, const Encoding& b) {
+  const RosType* known = known_type(a);
+  return a.syntax == b.syntax && known == known_type(b) && (known != nullptr || a.type == b.type);
+}
+
+}  // namespace
+
+const RosType* known_type(const Encoding& encoding) {
+  const bool is_readable = is_ros(encoding) && encoding.details.count(key::kSerialization) == 0;
+  return is_readable ? find_ros_type(encoding.type) : nullptr;
+}
+
+void Topics::route(const std::vector<Connection>& connections, std::vector<Route>& routes) {
+  for (std::size_t i = routes.size(); i < connections.size(); ++i) {
+    kinds_.try_emplace(connections[i].topic, kind_of(connections[i].encoding));
+  }
+  while (routes.size() < connections.size()) {
+    const Connection& connection = connections[routes.size()];
+    const Encoding& encoding = connection.encoding;
+    Route& route = routes.emplace_back();
+    route.stream = stream_of(connection, kind_of(encoding));
+    route.type = known_type(encoding);
+    route.is_static_tf = ends_with(connection.topic, "tf_static");
+    route.is_cdr = generation_of(encoding) == Ros::k2 && !is_mcap_extra(encoding) &&
+                   encoding.details.count(key::kSerialization) == 0;
+    const Encoding& first = route.stream->encoding;
+    if (encoding.type != first.type || encoding.details != first.details) {
+      route.publisher = std::make_shared<Encoding>(encoding);
+    }
+  }
+}
+
+StreamPtr Topics::stream_of(const Connection& connection, Kind kind) {
+  std::string name = connection.topic;
+  while (streams_.count(name) > 0) {
+    if (is_same_type(streams_[name]->encoding, connection.encoding)) return streams_[name];
+    std::string word = connection.encoding.type.substr(connection.encoding.type.rfind('/') + 1);
+    name += "_" + to_lower(word);
+  }
+  if (name != connection.topic) {
+    monitor_.warn(
+        printable(fmt::format("{}: {} has several types; its {} messages are read as {}",
+                              file_.string(), connection.topic, connection.encoding.type, name)));
+  }
+  return streams_[name] = std::make_shared<Stream>(
+             Stream{name, kind, role_of(name, kind), file_, connection.encoding, nullptr, {}});
+}
+
+bool Topics::has(const std::string& topic, Kind kind) const {
+  const auto found = kinds_.find(topic);
+  return found != kinds_.end() && found->second == kind;
+}
+
+/// A topic is navmend's if it has the suffix, beside the topic that it was made from. Filled scans
+/// and their bounds also vouch for each other, so that they stay estimates in a filtered bag.
+Role Topics::role_of(const std::string& topic, Kind kind) const {
+  for (const Role role : {Role::kMasked, Role::kFilled, Role::kBound, Role::kBridged}) {
+    const std::string_view suffix = suffix_of(role);
+    if (kind != (role == Role::kBridged ? Kind::kFix : Kind::kScan) || !ends_with(topic, suffix)) {
+      continue;
+    }
+    const std::string base = topic.substr(0, topic.size() - suffix.size());
+    const auto has_added = [&](Role added) {
+      return has(base + std::string(suffix_of(added)), kind);
+    };
+    if (has(base, kind) || (has_added(Role::kFilled) && has_added(Role::kBound))) return role;
+  }
+  return Role::kRecorded;
+}
+
+std::vector<StreamPtr> Topics::streams() const {
+  std::vector<StreamPtr> all;
+  for (const auto& entry : streams_) {
+    if (!is_mcap_extra(entry.second->encoding)) all.push_back(entry.second);
+  }
+  return all;
+}
+
+void Topics::warn_of_point_clouds() const {
+  const Stream* cloud = nullptr;
+  for (const auto& entry : streams_) {
+    const Stream& stream = *entry.second;
+    if (stream.kind == Kind::kScan) return;
+    if (cloud == nullptr && ends_with(stream.encoding.type, "/PointCloud2")) cloud = &stream;
+  }
+  if (cloud == nullptr) return;
+  monitor_.warn(printable(
+      fmt::format("{}: {} is a PointCloud2, which is not supported; navmend repairs LaserScan "
+                  "topics, such as pointcloud_to_laserscan makes",
+                  file_.string(), cloud->name)));
+}
+
+}  // namespace navmend::io::bag
