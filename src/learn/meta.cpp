@@ -1,0 +1,185 @@
+// The paper's metapredictor (its figure 12): one small ReLU network that turns four learners'
+// predictions of a target into one. It learns from predictions for rows that the learners had not
+// seen, since on their own rows deep trees are perfect, and it would learn to trust them blindly.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "learn/learners.hpp"
+#include "navmend/base/payload.hpp"
+#include "navmend/learn/mlp.hpp"
+
+namespace navmend::learn {
+namespace {
+
+constexpr std::array kStacked = {Method::kTree, Method::kBagging, Method::kForest, Method::kBoost};
+constexpr std::size_t kOpinions = kStacked.size();
+
+using Panel = std::array<RegressorPtr, kOpinions>;
+
+float mean_opinion(const float* opinions) {
+  float sum = 0;
+  for (std::size_t i = 0; i < kOpinions; ++i) sum += opinions[i];
+  return sum / kOpinions;
+}
+
+/// The network sees targets at about unit size, and answers with a correction to the learners'
+/// mean, so that it starts from a good answer.
+struct Scaling {
+  float middle = 0;
+  float size = 1;
+
+  [[nodiscard]] float to_unit(float value) const { return (value - middle) / size; }
+};
+
+class Meta final : public Regressor {
+ public:
+  explicit Meta(const Shape& shape) : Regressor(shape.method, shape.inputs, shape.outputs) {}
+
+  void predict_row(const float* input, float* output, float* spread) const override {
+    Matrix opinions(outputs(), kOpinions);
+    std::vector<float> variances(outputs());
+    for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+      panel[learner]->predict_row(input, output, spread);
+      for (std::size_t i = 0; i < outputs(); ++i) {
+        opinions.row(i)[learner] = scaling.to_unit(output[i]);
+        variances[i] += square(spread[i]);
+      }
+    }
+    network.predict(opinions.row(0), outputs(), output);
+    for (std::size_t i = 0; i < outputs(); ++i) {
+      const float mean = mean_opinion(opinions.row(i));
+      for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+        variances[i] += square((opinions.row(i)[learner] - mean) * scaling.size);
+      }
+      output[i] = scaling.middle + (mean + output[i]) * scaling.size;
+      spread[i] = std::sqrt(variances[i] / kOpinions);
+    }
+  }
+
+  Panel panel;
+  Scaling scaling;
+  Mlp network;
+
+ private:
+  void write_fitted(PayloadWriter& archive) const override {
+    archive(scaling.middle, scaling.size, network);
+    for (const RegressorPtr& learner : panel) learner->write(archive);
+  }
+};
+
+/// The four opinions on some targets, each with its true value.
+struct Lessons {
+  std::vector<float> opinions;
+  std::vector<float> truths;
+};
+
+Matrix without_rows(MatrixView matrix, std::size_t first, std::size_t end) {
+  Matrix rest(0, matrix.columns);
+  rest.reserve(matrix.rows - (end - first));
+  for (std::size_t row = 0; row < matrix.rows; ++row) {
+    if (row < first || row >= end) rest.append(matrix.row(row));
+  }
+  return rest;
+}
+
+/// Fits each learner without a block of rows, and asks it about random targets in that block.
+void add_lessons(const Dataset& data, std::size_t fold, const LearnerOptions& options,
+                 Progress progress, Lessons& lessons) {
+  // Plenty for a network of some 70 weights, and few enough for the paper's 850 epochs.
+  constexpr std::size_t kLessonRows = 6000;
+  constexpr std::size_t kLessonsPerRow = 4;
+  const std::size_t first = fold * data.inputs.rows / options.folds;
+  const std::size_t end = (fold + 1) * data.inputs.rows / options.folds;
+  const std::size_t asked = std::min(end - first, kLessonRows / options.folds);
+  if (asked == 0 || end - first == data.inputs.rows) return;
+
+  const Matrix inputs = without_rows(data.inputs, first, end);
+  const Matrix targets = without_rows(data.targets, first, end);
+  const auto asked_row = [&](std::size_t i) { return first + i * (end - first) / asked; };
+  Matrix questions(0, inputs.columns());
+  for (std::size_t i = 0; i < asked; ++i) questions.append(data.inputs.row(asked_row(i)));
+  std::array<Matrix, kOpinions> answers;
+  for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+    answers[learner] =
+        fit_checked(kStacked[learner], {inputs.view(), targets.view(), data.target_runs}, options,
+                    progress.part(kOpinions))
+            ->predict(questions.view());
+  }
+
+  Random random(options.seed, fold);
+  for (std::size_t lesson = 0; lesson < asked * kLessonsPerRow; ++lesson) {
+    const std::size_t i = lesson / kLessonsPerRow;
+    const std::size_t column = random.below(targets.columns());
+    const float truth = data.targets.row(asked_row(i))[column];
+    if (std::isnan(truth)) continue;
+    for (const Matrix& answer : answers) lessons.opinions.push_back(answer.row(i)[column]);
+    lessons.truths.push_back(truth);
+  }
+}
+
+Scaling scaling_of(const std::vector<float>& values) {
+  double sum = 0;
+  double squares = 0;
+  for (const double value : values) sum += value;
+  const double mean = sum / static_cast<double>(values.size());
+  for (const double value : values) squares += square(value - mean);
+  const auto size = static_cast<float>(std::sqrt(squares / static_cast<double>(values.size())));
+  return {static_cast<float>(mean), std::isnormal(size) ? size : 1};
+}
+
+void teach(Lessons lessons, const LearnerOptions& options, Meta& meta) {
+  meta.network = Mlp(kOpinions, options.hidden_size, 1, Activation::kRelu, options.seed);
+  if (lessons.truths.empty()) return;
+  meta.scaling = scaling_of(lessons.truths);
+  for (float& opinion : lessons.opinions) opinion = meta.scaling.to_unit(opinion);
+  for (std::size_t i = 0; i < lessons.truths.size(); ++i) {
+    lessons.truths[i] =
+        meta.scaling.to_unit(lessons.truths[i]) - mean_opinion(&lessons.opinions[i * kOpinions]);
+  }
+  AdamOptions adam;
+  adam.epochs = options.epochs;
+  adam.batch_size = 256;
+  adam.huber_delta = 0.05F;  // Nearly the absolute error, which the learners are compared by.
+  adam.seed = options.seed;
+  meta.network.fit({lessons.opinions.data(), lessons.truths.data(), lessons.truths.size()}, adam);
+}
+
+}  // namespace
+
+RegressorPtr fit_meta(const Dataset& data, const LearnerOptions& options, Progress progress) {
+  const Progress per_panel = progress.part(options.folds + 1);
+  Lessons lessons;
+  for (int fold = 0; fold < options.folds; ++fold) {
+    add_lessons(data, fold, options, per_panel, lessons);
+  }
+  auto meta = std::make_unique<Meta>(Shape::of(Method::kMeta, data));
+  parallel_each(2, [&](std::size_t task) {
+    if (task == 1) return teach(std::move(lessons), options, *meta);
+    for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+      meta->panel[learner] =
+          fit_checked(kStacked[learner], data, options, per_panel.part(kOpinions));
+    }
+  });
+  return meta;
+}
+
+RegressorPtr read_meta(const Shape& shape, PayloadReader& archive) {
+  auto meta = std::make_unique<Meta>(shape);
+  archive(meta->scaling.middle, meta->scaling.size, meta->network);
+  require_stored(all_moderate({meta->scaling.middle, meta->scaling.size}) && meta->scaling.size > 0,
+                 "a broken scale");
+  require_stored(meta->network.inputs() == kOpinions && meta->network.outputs() == 1,
+                 "a network of the wrong shape");
+  for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+    const Shape part = Shape::read(archive);
+    require_stored(part.method == kStacked[learner] && part.inputs == shape.inputs &&
+                       part.outputs == shape.outputs,
+                   "the wrong learners under its network");
+    meta->panel[learner] = read_fitted(part, archive);
+  }
+  return meta;
+}
+
+}  // namespace navmend::learn
