@@ -1,16 +1,168 @@
 #include "navmend/jobs/train_scan.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "navmend/base/output_file.hpp"
+#include "navmend/base/text.hpp"
+#include "navmend/engine/scan_survey.hpp"
+#include "navmend/lidar/scan_model.hpp"
+#include "navmend/report/scans.hpp"
+#include "navmend/report/table.hpp"
+
 namespace navmend::jobs {
+namespace {
+
+/// What one pass gathers of one scan stream.
+struct GatheredScans {
+  GatheredScans(const io::Log& log, std::string name, const BeamFan& fan,
+                const lidar::BlindOptions& detection)
+      : stream(std::move(name)), scans(log.name(), fan), survey(detection) {}
+
+  void add(const Sample& sample) {
+    const Scan* scan = sample.get<Scan>();
+    if (scan == nullptr || sample.stream->name != stream) return;
+    scans.add(*scan);
+    survey.add(*scan);
+  }
+
+  std::string stream;
+  lidar::TrainingScans scans;
+  engine::ScanSurvey survey;
+};
+
+/// Which stream is meant, and its usual fan, are known only at the end of the log. So this gathers
+/// the first likely one, and reads the log again only if that guess was wrong.
+GatheredScans gather_scans(const io::Log& log, const PerStream<TrainScanOptions>& options,
+                           Monitor& monitor) {
+  const std::vector<std::string>& named = options.defaults.log.streams;
+  const auto is_likely = [&named](const Stream& stream) {
+    return named.empty() ? !stream.is_added()
+                         : named[0] == stream.name || "/" + named[0] == stream.name;
+  };
+  std::optional<GatheredScans> gathered;
+  std::map<std::string, FanTally> fans;
+  const Census census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+    const Scan* scan = sample.get<Scan>();
+    if (scan == nullptr || scan->size() == 0) return;
+    const std::string& name = sample.stream->name;
+    fans[name].add(scan->fan());
+    if (!gathered && is_likely(*sample.stream)) {
+      gathered.emplace(log, name, scan->fan(), options.of(name).detection);
+    }
+    if (gathered) gathered->add(sample);
+  });
+
+  const std::string name = Selection(log, census, named).one({Kind::kScan})->name;
+  const BeamFan fan = fans[name].commonest();
+  if (fan.count == 0) throw InputError({log.name()}, fmt::format("{} has no beams", name));
+  if (!gathered || gathered->stream != name || !gathered->scans.fan().matches(fan)) {
+    gathered.emplace(log, name, fan, options.of(name).detection);
+    read_placed(log, "Reading", {true, false}, [&](Sample&& sample) { gathered->add(sample); });
+  }
+
+  // A model that had learnt the body's echoes would paint the robot's own wheels as obstacles.
+  if (const Sectors blocked = gathered->survey.finish().blind; !blocked.empty()) {
+    gathered->scans.forget(mask_of(blocked, fan));
+    monitor.warn(fmt::format("{}: the robot's body blocks {}, so those beams are not learnt from",
+                             log.name(), report::sectors_text(blocked)));
+  }
+  return std::move(*gathered);
+}
+
+report::Summary summarize_training(const std::string& stream, const lidar::ScanModel& model,
+                                   const lidar::TrainingSummary& training, std::size_t offered,
+                                   const OutputFile& output) {
+  report::Summary summary;
+  summary.data = {{"output", output.path().string()},
+                  {"model_bytes", output.size()},
+                  {"stream", stream},
+                  {"method", to_string(model.method())},
+                  {"blind_deg", report::to_json(model.sectors())},
+                  {"scans", offered},
+                  {"learnt_scans", training.scans},
+                  {"input_beams", training.inputs},
+                  {"target_beams", training.targets},
+                  {"held_out",
+                   {{"scans", training.held_out_scans},
+                    {"mae_m", training.mean_error_m},
+                    {"rmse_m", training.rms_error_m},
+                    {"straight_wall_mae_m", training.straight_mean_error_m},
+                    {"median_bound_m", training.median_bound_m}}}};
+  summary.text = fmt::format(
+      "{}\n"
+      "  {} learnt {} from {}, in {} of {}\n"
+      "  sectors: {}\n"
+      "  fitted without the last {}, its mean error on them was {:.3f} m (RMS {:.3f} m)\n"
+      "  a straight wall across each sector was {:.3f} m off\n"
+      "  half of its 95% bounds there were below {:.2f} m\n"
+      "Wrote {} ({:.1f} MB)\n",
+      printable(stream), to_string(model.method()), report::counted(training.targets, "beam"),
+      report::grouped(training.inputs), report::grouped(training.scans),
+      report::counted(offered, "scan"), report::sectors_text(model.sectors()),
+      report::counted(training.held_out_scans, "scan"), training.mean_error_m, training.rms_error_m,
+      training.straight_mean_error_m, training.median_bound_m, printable(output.path().string()),
+      static_cast<double>(output.size()) / 1e6);
+  return summary;
+}
+
+void require_sectors(bool are_given) {
+  if (are_given) return;
+  throw UsageError("`train scan` needs --blind: the sectors whose ranges it is to learn",
+                   "`navmend check` finds them in a log of the robot that has them blocked");
+}
+
+}  // namespace
+
+void describe(TrainScanOptions& options, OptionTable& table) {
+  Option& blind = table.add_custom(
+      "blind", "The sectors to learn, in degrees; the log must see the scene in them", "",
+      [&options](std::string_view text) { options.blind = parse_sectors(text); });
+  blind.flag("A:B,C:D").is_list = true;
+  auto methods = learn::methods();
+  methods.emplace(methods.begin(), "auto", TrainScanOptions().method);
+  table.add_choice("method", options.method, methods, "The learner").flag("NAME");
+  describe(options.learner, table);
+  describe(options.detection, table);
+  describe(options.log, table);
+}
+
+report::Summary train_scan(const Files& files, const PerStream<TrainScanOptions>& options,
+                           Monitor& monitor) {
+  require_sectors(options.defaults.blind || !options.streams.empty());
+  const io::Log log = open_log(files, options.defaults.log, monitor);
+  OutputFile output(files.output);
+  GatheredScans gathered = gather_scans(log, options, monitor);
+  const TrainScanOptions& own = options.of(gathered.stream);
+  const Sectors blind = own.blind.value_or(Sectors{});
+  require_sectors(!blind.empty());
+
+  const std::size_t offered = gathered.scans.offered();
+  lidar::TrainingSummary training;
+  const auto model = lidar::ScanModel::train(std::move(gathered.scans), blind, own.method,
+                                             own.learner, &training, monitor);
+  output.write(model->to_bytes());
+  output.commit();
+  return summarize_training(gathered.stream, *model, training, offered, output);
+}
 
 Command train_scan_command() {
   return {"train scan",
-          "",
-          "",
+          "Fit a learner that estimates blind LiDAR beams from the visible ones",
+          "# Learn two sectors from a log in which they are clear, then fill them in another\n"
+          "navmend train scan clear.mcap --blind=30:60,120:150 -o scan.model\n"
+          "navmend repair run.mcap --model scan.model -o repaired.mcap\n"
+          "# Another learner, with one of its options\n"
+          "navmend train scan clear.mcap --blind=30:60 --method forest --set n_estimators=20 "
+          "-o forest.model",
           Command::Inputs::kLogs,
-          Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
+          Command::Output::kModel,
+          describe_defaults<TrainScanOptions>,
+          [](const Files& files, const Settings& settings, Monitor& monitor) {
+            PerStream<TrainScanOptions> options{settings.read<TrainScanOptions>(), {}};
+            settings.read_sections(options);
+            return train_scan(files, options, monitor);
           }};
 }
 
