@@ -18,25 +18,6 @@ std::string flag_text(const YAML::Node& node, const Place& place, int depth = 0)
   return fmt::format("{}", fmt::join(parts, depth == 0 ? "," : ":"));
 }
 
-/// Calls `take(key, value, place)` for each key of a mapping, which may be empty.
-template <class Take>
-void for_each_key(const YAML::Node& mapping, const std::filesystem::path& file, Take take) {
-  if (mapping.IsNull()) return;
-  if (!mapping.IsMap()) {
-    throw InputError(place_of(mapping, file), "expected lines of the form 'name: value'");
-  }
-  std::vector<std::string> seen;
-  for (const auto& pair : mapping) {
-    const Place place = place_of(pair.first, file);
-    const std::string key = flag_text(pair.first, place);
-    if (std::count(seen.begin(), seen.end(), key) > 0) {
-      throw InputError(place, fmt::format("'{}' is given twice", key));
-    }
-    seen.push_back(key);
-    take(key, pair.second, place);
-  }
-}
-
 }  // namespace
 
 void Settings::load(const std::filesystem::path& file, OptionTable& known) {

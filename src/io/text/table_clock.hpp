@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "io/text/table_layout.hpp"
+
+namespace navmend::io::text {
+
+/// Gives each row of a table its time.
+class TableClock {
+ public:
+  /// Throws InputError if the table leaves its times' unit or date order open.
+  TableClock(const TableLayout& layout, const Input& input);
+
+  /// Takes the rows in their order. Empty if this one's time cannot be read.
+  std::optional<Time> time_of(const Cells& row);
+
+ private:
+  void settle_unit(const TableLayout& layout, const Input& input);
+  void settle_date_order(const TableLayout& layout, const Input& input);
+  void refuse_newest_first(const TableLayout& layout, const Input& input) const;
+
+  template <class Row>
+  [[nodiscard]] std::string calendar_text(const Row& row) const;
+
+  Column time_;
+  Column nanos_;
+  Column date_;
+  char mark_;
+  std::optional<TimeUnit> unit_;  ///< Empty for calendar times.
+  DateOrder order_ = DateOrder::kDayFirst;
+  double rate_hz_ = 0;
+  std::int64_t rows_ = 0;
+  Time latest_;  ///< Of times without a date.
+};
+
+}  // namespace navmend::io::text

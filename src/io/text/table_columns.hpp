@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/text/table_rows.hpp"
+#include "navmend/data/stream.hpp"
+
+namespace navmend::io::text {
+
+/// What a table's column can hold, beside beams.
+// clang-format off
+enum class Field : std::uint8_t {
+  kTime, kNanos, kDate,
+  kX, kY, kZ, kYaw, kPitch, kRoll, kQx, kQy, kQz, kQw,
+  kLat, kLon, kNorthSouth, kEastWest, kAlt, kGeoid, kSpeed, kCourse, kHdop, kAccuracy, kSatellites,
+  kQuality, kStatus, kOrigin, kMethod, kBound, kSuspect,
+  kGyroX, kGyroY, kGyroZ, kAccelX, kAccelY, kAccelZ, kMagX, kMagY, kMagZ,
+  kWheelSpeed, kYawRate,
+  kAngleMin, kAngleStep, kRangeMin, kRangeMax,
+  kCount
+};
+// clang-format on
+
+struct Column {
+  int index = -1;
+  double scale = 1;       ///< To the unit that navmend works in.
+  bool has_unit = false;  ///< Whether its name states one.
+
+  explicit operator bool() const { return index >= 0; }
+};
+
+/// A column that is headed by a number: a beam's angle, or its place in the scan.
+struct NumberedColumn {
+  int index = 0;
+  double number = 0;
+};
+
+/// What a header says about the columns of one kind of table.
+struct Columns {
+  Kind kind = Kind::kOther;
+  std::vector<std::string> names;
+  std::array<Column, static_cast<int>(Field::kCount)> fields;
+  std::vector<NumberedColumn> ranges;
+  std::vector<NumberedColumn> bounds;
+  bool ranges_are_counted = false;  ///< Headed like "ranges[7]", and so not by their angles.
+  std::vector<int> further;         ///< Those that navmend does not know.
+  std::string repeated;             ///< A name that two of the known columns share, if any.
+
+  const Column& operator[](Field field) const { return fields[static_cast<int>(field)]; }
+  Column& operator[](Field field) { return fields[static_cast<int>(field)]; }
+};
+
+/// Reads the names as those of the first kind whose essential columns they have, the time aside.
+std::optional<Columns> recognise_columns(const Cells& names);
+
+/// For names that are no kind's: which columns the nearest kind lacks. Empty if none is near.
+std::string missing_columns(const Cells& names);
+
+/// The name that navmend writes.
+std::string_view name_of(Field field);
+
+}  // namespace navmend::io::text

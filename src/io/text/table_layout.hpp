@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/text/table_columns.hpp"
+#include "navmend/data/scan.hpp"
+
+namespace navmend::io::text {
+
+/// A table's first rows, from which its spelling is learnt.
+struct HeadRow {
+  std::int64_t line = 0;
+  std::vector<std::string> cells;
+};
+using HeadRows = std::vector<HeadRow>;
+
+/// How a table is written: a CSV file of any kind, or TUM, KITTI or EuRoC poses.
+struct TableLayout {
+  char separator = ',';
+  char decimal_mark = '.';
+  std::int64_t header_line = 0;  ///< 0 if it has none.
+  std::int64_t lines_before_rows = 0;
+  std::string shape = "the header names";  ///< Ends "row has 7 cells, ... 8".
+  bool is_kitti = false;
+  Columns columns;
+  HeadRows head;
+};
+
+/// Empty if the file is no table. Throws InputError if it is one that cannot be read.
+std::optional<TableLayout> study_table(const Input& input);
+
+}  // namespace navmend::io::text

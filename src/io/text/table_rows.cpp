@@ -1,0 +1,101 @@
+#include "io/text/table_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "navmend/base/text.hpp"
+#include "navmend/data/scan.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+constexpr std::size_t kMaxColumns = 2 * kMaxBeams + 1000;  // A range and a bound for each beam.
+constexpr int kMaxLinesInCell = 100;
+
+bool is_padding(char c) { return c == ' ' || c == '\t'; }
+
+}  // namespace
+
+void CellSplitter::split_plain(std::string_view line) {
+  const char* start = line.data();
+  for (const char& c : line) {
+    if (c != separator_) continue;
+    cells_.emplace_back(start, &c - start);
+    start = &c + 1;
+    if (cells_.size() > kMaxColumns) return;
+  }
+  cells_.emplace_back(start, line.data() + line.size() - start);
+}
+
+std::string_view CellSplitter::take_quoted(std::string_view line, std::size_t& at) {
+  const std::size_t start = unquoted_.size();
+  in_quotes_ = true;
+  for (++at; at < line.size() && in_quotes_; ++at) {
+    if (line[at] != '"') {
+      unquoted_ += line[at];
+    } else if (line.substr(at, 2) == "\"\"") {
+      unquoted_ += line[at++];
+    } else {
+      in_quotes_ = false;
+    }
+  }
+  return std::string_view(unquoted_).substr(start);
+}
+
+void CellSplitter::split_padded(std::string_view line) {
+  unquoted_.clear();
+  unquoted_.reserve(line.size());  // So that the cells which point into it stay valid.
+  const bool by_blanks = separator_ == ' ';
+  const auto ends_cell = [&](char c) { return by_blanks ? is_padding(c) : c == separator_; };
+  if (by_blanks) line = trim(line);
+  for (std::size_t at = 0; at <= line.size() && cells_.size() <= kMaxColumns; ++at) {
+    while (at < line.size() && is_padding(line[at]) && (by_blanks || line[at] != separator_)) ++at;
+    const std::size_t start = at;
+    const bool is_quoted = at < line.size() && line[at] == '"';
+    const std::string_view quoted = is_quoted ? take_quoted(line, at) : "";
+    const std::size_t after_quotes = at;
+    while (at < line.size() && !ends_cell(line[at])) ++at;
+    const bool only_quoted =
+        is_quoted && trim(line.substr(after_quotes, at - after_quotes)).empty();
+    cells_.push_back(trim(only_quoted ? quoted : line.substr(start, at - start)));
+  }
+}
+
+const Cells& CellSplitter::split(std::string_view line, const TextFile& file) {
+  cells_.clear();
+  in_quotes_ = false;
+  const auto has = [line](char c) { return line.find(c) != std::string_view::npos; };
+  if (separator_ == ' ' || has('"') || has(' ') || (separator_ != '\t' && has('\t'))) {
+    split_padded(line);
+  } else {
+    split_plain(line);
+  }
+  if (cells_.size() > kMaxColumns) {
+    throw InputError(file.place(),
+                     fmt::format("a row has more than the {} columns allowed", kMaxColumns));
+  }
+  return cells_;
+}
+
+const Cells* CellSplitter::next_row(TextFile& file) {
+  while (const std::optional<std::string_view> line = file.next_line()) {
+    if (starts_with(trim(*line), "#") && !starts_with(trim(*line), "#N/A")) continue;
+    split(*line, file);
+    if (in_quotes_) joined_ = *line;
+    for (int lines = 1; in_quotes_ && !file.line_is_open(); ++lines) {
+      const std::optional<std::string_view> more = file.next_line();
+      if (!more || lines == kMaxLinesInCell || joined_.size() > kMaxLineBytes) {
+        throw InputError({file.input().name, file.line_number() - lines + (more ? 0 : 1)},
+                         "a quote is opened and not closed");
+      }
+      split(joined_.append("\n").append(*more), file);
+    }
+    if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !cell.empty(); })) {
+      return &cells_;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace navmend::io::text

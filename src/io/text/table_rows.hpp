@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text/text_file.hpp"
+
+namespace navmend::io::text {
+
+/// Cells without their quotes and padding.
+using Cells = std::vector<std::string_view>;
+
+/// Cuts lines into cells as RFC 4180 has it. A ' ' as separator stands for any run of blanks.
+class CellSplitter {
+ public:
+  explicit CellSplitter(char separator) : separator_(separator) {}
+
+  /// The cells last until the next call, and as long as the line. Throws InputError, naming the
+  /// file's last line, past the limit on columns.
+  const Cells& split(std::string_view line, const TextFile& file);
+
+  /// The cells of the file's next row that is neither empty nor a '#' comment; null at the end.
+  /// A quoted cell may span lines.
+  const Cells* next_row(TextFile& file);
+
+ private:
+  void split_plain(std::string_view line);
+  void split_padded(std::string_view line);
+  std::string_view take_quoted(std::string_view line, std::size_t& at);
+
+  char separator_;
+  Cells cells_;
+  std::string unquoted_;
+  std::string joined_;
+  bool in_quotes_ = false;  ///< At the end of the last line.
+};
+
+}  // namespace navmend::io::text

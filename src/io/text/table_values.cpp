@@ -1,0 +1,256 @@
+#include "io/text/table_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/text/number_text.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+/// Past these, a column that names no unit is more likely in degrees.
+constexpr double kLargestYawRad = 2 * kPi + 0.01;
+constexpr double kFastestTurnRadps = 20;
+
+Field after(Field field, int steps) { return static_cast<Field>(static_cast<int>(field) + steps); }
+
+template <class Count>
+Count count_from(double value, double most) {
+  return value >= 0 && value <= most ? static_cast<Count>(value) : Count{-1};
+}
+
+/// An accelerometer feels gravity, so one that reads about 1 throughout counts in g.
+bool counts_in_g(const TableLayout& layout) {
+  const auto reads_one = [&](const HeadRow& row) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Column& column = layout.columns[after(Field::kAccelX, axis)];
+      if (!column || column.has_unit || column.index >= static_cast<int>(row.cells.size()))
+        return false;
+      sum += square(parse_cell(row.cells[column.index], layout.decimal_mark).value_or(kNaN));
+    }
+    return sum > square(0.8) && sum < square(1.25);
+  };
+  const auto rows = std::count_if(layout.head.begin(), layout.head.end(), reads_one);
+  return 2 * rows > static_cast<std::ptrdiff_t>(layout.head.size());
+}
+
+}  // namespace
+
+RowDecoder::RowDecoder(const TableLayout& layout, const TextFile& file)
+    : layout_(layout), file_(file) {
+  if (layout.columns.kind == Kind::kScan) beams_ = find_beams(layout, file.input());
+  if (counts_in_g(layout)) {
+    throw InputError(
+        {file.input().name, layout.header_line},
+        "the accelerations name no unit, and look like g, not m/s^2",
+        "name the columns like accel_x_g or accel_x_mps2, in the file or with --columns");
+  }
+}
+
+void RowDecoder::refuse(int index, std::string_view what, std::string hint) const {
+  const std::string& name = layout_.columns.names[index];
+  throw InputError(file_.place(),
+                   fmt::format("{} in column {} {}", excerpt((*row_)[index]),
+                               name.empty() ? std::to_string(index + 1) : excerpt(name), what),
+                   hint.empty() ? "repair the row, or pass --skip-bad-rows" : std::move(hint));
+}
+
+inline double RowDecoder::number_at(int index) const {
+  if (const std::optional<double> value = parse_cell((*row_)[index], layout_.decimal_mark)) {
+    return *value;
+  }
+  if (layout_.decimal_mark == kUnsettledMark && parse_cell((*row_)[index], '.')) {
+    refuse(index, "may have a decimal mark or a thousands separator",
+           "pass --decimal point or --decimal comma");
+  }
+  refuse(index, "is not a number");
+}
+
+double RowDecoder::number(Field field) const {
+  const Column& column = layout_.columns[field];
+  if (!column) return kNaN;
+  const double value = number_at(column.index) * column.scale;
+  if (std::abs(value) <= 1e30 || (field == Field::kBound && std::isinf(value))) return value;
+  return kNaN;
+}
+
+double RowDecoder::angle(Field field, double largest_rad) const {
+  const double value = number(field);
+  if (layout_.columns[field].has_unit) return value;
+  const std::optional<AngleUnit> unit = file_.input().options.angle_unit;
+  if (!unit && std::abs(value) > largest_rad) {
+    refuse(layout_.columns[field].index, "is large for radians, and no unit is named",
+           "pass --angle-unit deg or --angle-unit rad");
+  }
+  return unit == AngleUnit::kDegrees ? radians(value) : value;
+}
+
+double RowDecoder::coordinate(Field field, Field hemisphere, double largest_deg) const {
+  const Column& column = layout_.columns[field];
+  const std::string_view cell = (*row_)[column.index];
+  std::optional<double> read = parse_cell(cell, layout_.decimal_mark);
+  if (!read) read = parse_degrees(cell);
+  double value_deg = (read ? *read : number_at(column.index)) * column.scale;
+  if (std::abs(value_deg) > largest_deg) {
+    refuse(column.index, fmt::format("is not within {:g} degrees of zero", largest_deg));
+  }
+  if (value_deg > 180) value_deg -= 360;
+  return word(hemisphere).find_first_of("sw") == 0 ? -std::abs(value_deg) : value_deg;
+}
+
+std::string RowDecoder::word(Field field) const {
+  const Column& column = layout_.columns[field];
+  return column ? to_lower((*row_)[column.index]) : std::string();
+}
+
+Scan RowDecoder::scan(Time time) const {
+  Scan scan;
+  scan.time = time;
+  scan.first_angle_rad = beams_.fan.first_rad;
+  scan.angle_step_rad = beams_.fan.step_rad;
+  if (layout_.columns[Field::kAngleMin] && layout_.columns[Field::kAngleStep]) {
+    scan.first_angle_rad = angle(Field::kAngleMin, kLargestYawRad);
+    scan.angle_step_rad = angle(Field::kAngleStep, kLargestYawRad);
+    if (std::isnan(scan.first_angle_rad + scan.angle_step_rad)) {
+      refuse(layout_.columns[Field::kAngleStep].index, "gives the beams no angles");
+    }
+  }
+  scan.range_min_m = static_cast<float>(std::fmax(number(Field::kRangeMin), 0));
+  scan.range_max_m = static_cast<float>(std::fmax(number(Field::kRangeMax), 0));
+
+  scan.ranges_m.assign(beams_.fan.count, kNaNf);
+  for (const auto& [index, beam] : beams_.ranges) {
+    scan.ranges_m[beam] = static_cast<float>(number_at(index) * beams_.unit_m);
+  }
+  if (!beams_.bounds.empty()) scan.bounds_m.assign(beams_.fan.count, 0);
+  for (const auto& [index, beam] : beams_.bounds) {
+    const auto bound_m = static_cast<float>(number_at(index) * beams_.unit_m);
+    scan.bounds_m[beam] = std::isnan(scan.ranges_m[beam]) ? kNaNf : std::fmax(bound_m, 0.0F);
+  }
+  const Pose placed = pose(time);
+  if (const Pose2 flat{placed.x_m, placed.y_m, placed.yaw_rad}; flat.is_finite()) {
+    scan.odom_from_scanner = flat;
+  }
+  return scan;
+}
+
+Fix RowDecoder::fix(Time time) const {
+  Fix fix;
+  fix.time = time;
+  fix.lat_deg = coordinate(Field::kLat, Field::kNorthSouth, 90);
+  fix.lon_deg = coordinate(Field::kLon, Field::kEastWest, 360);
+  fix.alt_m = number(Field::kAlt);
+  fix.geoid_separation_m = static_cast<float>(number(Field::kGeoid));
+  fix.speed_mps = static_cast<float>(number(Field::kSpeed));
+  fix.course_deg = static_cast<float>(number(Field::kCourse));
+  fix.hdop = static_cast<float>(number(Field::kHdop));
+  fix.accuracy_m = static_cast<float>(number(Field::kAccuracy));
+  fix.bound_m = static_cast<float>(number(Field::kBound));
+  fix.satellites = count_from<std::int16_t>(number(Field::kSatellites), 999);
+  fix.quality = count_from<std::int8_t>(number(Field::kQuality), 99);
+  const std::string suspect = word(Field::kSuspect);
+  fix.suspect = suspect == "true" || suspect == "yes" || parse_number(suspect) == 1.0;
+  const auto* method =
+      std::find(kFixMethodNames.begin(), kFixMethodNames.end(), word(Field::kMethod));
+  if (method != kFixMethodNames.end()) {
+    fix.method = static_cast<FixMethod>(method - kFixMethodNames.begin());
+  }
+
+  const std::string origin = word(Field::kOrigin);
+  const bool coasts = fix.quality >= 6 && fix.quality <= 8;
+  // Loggers write 0, 0 while the receiver has no fix.
+  const bool invalid = fix.quality == 0 || number(Field::kStatus) < 0 ||
+                       (fix.lat_deg == 0 && fix.lon_deg == 0 && origin != "measured");
+  if (!fix.has_position() || origin == "missing" || (invalid && origin != "estimated")) {
+    fix.lat_deg = fix.lon_deg = kNaN;
+  } else if (origin == "estimated" || coasts) {
+    fix.origin = Origin::kEstimated;
+    if (coasts && origin != "estimated") fix.method = FixMethod::kReceiver;
+  } else {
+    fix.origin = Origin::kMeasured;
+  }
+  return fix;
+}
+
+Imu RowDecoder::imu(Time time) const {
+  Imu imu;
+  imu.time = time;
+  for (int axis = 0; axis < 3; ++axis) {
+    imu.gyro_radps[axis] = static_cast<float>(angle(after(Field::kGyroX, axis), kFastestTurnRadps));
+    imu.accel_mps2[axis] = static_cast<float>(number(after(Field::kAccelX, axis)));
+    imu.mag_ut[axis] = static_cast<float>(number(after(Field::kMagX, axis)));
+  }
+  return imu;
+}
+
+Pose RowDecoder::pose(Time time) const {
+  Pose pose{time,
+            number(Field::kX),
+            number(Field::kY),
+            number(Field::kZ),
+            angle(Field::kYaw, kLargestYawRad),
+            angle(Field::kPitch, kLargestYawRad),
+            angle(Field::kRoll, kLargestYawRad)};
+  const std::array<double, 4> xyzw = {number(Field::kQx), number(Field::kQy), number(Field::kQz),
+                                      number(Field::kQw)};
+  const double norm = std::hypot(std::hypot(xyzw[0], xyzw[1]), std::hypot(xyzw[2], xyzw[3]));
+  if (norm > 0 && !layout_.columns[Field::kYaw]) {
+    if (std::abs(norm - 1) > 0.1) {
+      refuse(layout_.columns[Field::kQw].index,
+             fmt::format("is part of a quaternion of length {:.3g}, not 1", norm));
+    }
+    const Pose turned = to_pose({{0, 0, 0}, xyzw}, time);
+    pose.yaw_rad = turned.yaw_rad;
+    pose.pitch_rad = turned.pitch_rad;
+    pose.roll_rad = turned.roll_rad;
+  }
+  return pose;
+}
+
+/// The row is the camera's 3 x 4 matrix, whose axes are x right, y down and z forward.
+Pose RowDecoder::kitti_pose(Time time) const {
+  const auto at = [this](int row, int column) { return number_at(4 * row + column); };
+  for (int row = 0; row < 3; ++row) {
+    if (std::abs(std::hypot(at(row, 0), at(row, 1), at(row, 2)) - 1) < 0.01) continue;
+    refuse(4 * row, "is not part of a rotation, as it is in a KITTI pose",
+           "if the table is something else, name its columns with --columns");
+  }
+  return {time,
+          at(2, 3),
+          -at(0, 3),
+          -at(1, 3),
+          std::atan2(-at(0, 2), at(2, 2)),
+          std::asin(std::clamp(at(1, 2), -1.0, 1.0)),
+          std::atan2(at(1, 0), at(1, 1))};
+}
+
+Sample::Value RowDecoder::decode(const Cells& row, Time time) {
+  row_ = &row;
+  switch (layout_.columns.kind) {
+    case Kind::kScan:
+      return scan(time);
+    case Kind::kFix:
+      return fix(time);
+    case Kind::kImu:
+      return imu(time);
+    default:
+      break;
+  }
+  const Pose placed = layout_.is_kitti ? kitti_pose(time) : pose(time);
+  if (layout_.columns.kind == Kind::kOdometry) {
+    return Odometry{time,
+                    number(Field::kWheelSpeed),
+                    angle(Field::kYawRate, kFastestTurnRadps),
+                    placed.x_m,
+                    placed.y_m,
+                    placed.yaw_rad};
+  }
+  if (!std::isfinite(placed.x_m + placed.y_m)) return {};
+  return placed;
+}
+
+}  // namespace navmend::io::text

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "io/text/table_beams.hpp"
+#include "navmend/data/sample.hpp"
+
+namespace navmend::io::text {
+
+/// Turns a table's rows into values. Its layout and file must outlive it.
+class RowDecoder {
+ public:
+  /// Throws InputError if the table leaves open what its columns mean.
+  RowDecoder(const TableLayout& layout, const TextFile& file);
+
+  /// Empty for a pose without a position. Throws InputError with the file's last line.
+  Sample::Value decode(const Cells& row, Time time);
+
+ private:
+  [[noreturn]] void refuse(int index, std::string_view what, std::string hint = {}) const;
+  [[nodiscard]] double number_at(int index) const;
+  [[nodiscard]] double number(Field field) const;
+  [[nodiscard]] double angle(Field field, double largest_rad) const;
+  [[nodiscard]] double coordinate(Field field, Field hemisphere, double largest_deg) const;
+  [[nodiscard]] std::string word(Field field) const;
+
+  [[nodiscard]] Scan scan(Time time) const;
+  [[nodiscard]] Fix fix(Time time) const;
+  [[nodiscard]] Imu imu(Time time) const;
+  [[nodiscard]] Pose pose(Time time) const;
+  [[nodiscard]] Pose kitti_pose(Time time) const;
+
+  const TableLayout& layout_;
+  const TextFile& file_;
+  TableBeams beams_;
+  const Cells* row_ = nullptr;
+};
+
+}  // namespace navmend::io::text

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "navmend/core/time.hpp"
+#include "navmend/io/read_options.hpp"
+
+namespace navmend::io::text {
+
+/// A decimal number of units, exact to the nanosecond. Empty if it is none, or beyond 145 years.
+std::optional<Time> parse_time(std::string_view number, TimeUnit unit = TimeUnit::kSeconds);
+
+struct CalendarTime {
+  Time time;
+  bool has_date = true;  ///< If not, `time` counts from midnight.
+};
+
+/// A date, a time of day or both: ISO 8601, "31.12.2024 23:59:59,5", "Dec 31, 2024 11:59 PM +0100"
+/// and their like. Without a zone it is UTC. `order` settles 01/02/2024 alone.
+std::optional<CalendarTime> parse_calendar_time(std::string_view text,
+                                                DateOrder order = DateOrder::kDayFirst);
+
+/// Appends seconds, with as many decimals as they have.
+void append_seconds(std::string& text, Time time);
+
+/// Appends "2024-12-31T23:59:59.5Z".
+void append_iso_time(std::string& text, Time time);
+
+}  // namespace navmend::io::text
