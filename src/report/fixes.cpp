@@ -1,13 +1,144 @@
 #include "navmend/report/fixes.hpp"
 
-namespace navmend::report {
+#include <fmt/core.h>
 
-Summary summarize(const engine::FixFindings& findings) {
-  return {{{"measured", findings.measured}}, ""};
+#include <algorithm>
+
+#include "navmend/report/table.hpp"
+
+namespace navmend::report {
+namespace {
+
+using engine::FixSummary;
+using engine::Outage;
+using engine::SuspectRun;
+
+constexpr std::size_t kShownStretches = 20;
+
+/// To the millimetre, so that JSON does not spell out a float's rounding.
+double to_mm(float length_m) { return std::round(static_cast<double>(length_m) * 1e3) / 1e3; }
+
+std::string metres_text(float length_m) {
+  return std::isfinite(length_m) ? fmt::format("{:.1f} m", length_m) : "-";
 }
 
-Summary summarize(const engine::FixSummary& summary) {
-  return {{{"measured", summary.measured}}, ""};
+/// A table of the longest stretches, in order of time, from the cells that `cells_of` gives.
+template <class Stretch, class Cells>
+std::string stretches_text(std::vector<Stretch> list, Time first, std::vector<std::string> header,
+                           const Cells& cells_of) {
+  if (list.empty()) return {};
+  const std::size_t hidden = list.size() - std::min(list.size(), kShownStretches);
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Stretch& a, const Stretch& b) { return a.duration_s > b.duration_s; });
+  list.resize(list.size() - hidden);
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Stretch& a, const Stretch& b) { return a.start < b.start; });
+  header.insert(header.begin(), "From start");
+  Table table(std::move(header));
+  for (const Stretch& stretch : list) {
+    std::vector<std::string> cells = cells_of(stretch);
+    cells.insert(cells.begin(), fmt::format("{:.1f} s", to_seconds(stretch.start - first)));
+    table.add(std::move(cells));
+  }
+  return table.text(4) + (hidden > 0 ? "    These are the longest; --json lists the others\n" : "");
+}
+
+std::string length_text(const Outage& outage) {
+  return duration_text(outage.duration_s) + (outage.ended ? "" : ", to the end");
+}
+
+Json outage_json(const Outage& outage) {
+  return {{"start_s", to_seconds(outage.start)},
+          {"duration_s", outage.duration_s},
+          {"ended", outage.ended}};
+}
+
+Summary counts_of(const FixSummary& found) {
+  Summary summary;
+  summary.data = {
+      {"period_s", found.period_s},         {"measured", found.measured},
+      {"suspect", found.suspect},           {"estimated_by_receiver", found.by_receiver},
+      {"outage_count", found.outage_count}, {"outage_s", found.outage_s}};
+  summary.text = "  " + counted(found.measured, "measured fix", "measured fixes");
+  if (found.by_receiver > 0)
+    summary.text +=
+        fmt::format(", and {} of the receiver's own estimates", grouped(found.by_receiver));
+  summary.text += found.outage_count == 0
+                      ? "; no outages\n"
+                      : fmt::format("; {}, {} in all\n", counted(found.outage_count, "outage"),
+                                    duration_text(found.outage_s));
+  return summary;
+}
+
+Summary suspects_of(const FixSummary& found) {
+  const auto cause = [](const SuspectRun& run) { return run.stale ? "stale" : "jump"; };
+  Summary summary;
+  Json& list = summary.data["suspects"] = Json::array();
+  for (const SuspectRun& run : found.suspects) {
+    list.push_back({{"start_s", to_seconds(run.start)},
+                    {"duration_s", run.duration_s},
+                    {"count", run.count},
+                    {"cause", cause(run)}});
+  }
+  if (found.suspect == 0) return summary;
+  summary.text = fmt::format("  {}, kept but not learnt from\n",
+                             counted(found.suspect, "suspect fix", "suspect fixes"));
+  summary.text +=
+      stretches_text(found.suspects, found.first, {"Fixes", "Cause"}, [&](const SuspectRun& run) {
+        return std::vector<std::string>{grouped(run.count), cause(run)};
+      });
+  return summary;
+}
+
+}  // namespace
+
+Summary summarize(const engine::FixFindings& findings) {
+  Summary summary = counts_of(findings);
+  Json& list = summary.data["outages"] = Json::array();
+  for (const Outage& outage : findings.outages) list.push_back(outage_json(outage));
+  summary.text += stretches_text(
+      findings.outages, findings.first, {"Length"},
+      [](const Outage& outage) { return std::vector<std::string>{length_text(outage)}; });
+  summary.append(suspects_of(findings));
+  return summary;
+}
+
+Summary summarize(const FixSummary& repaired) {
+  Summary summary = counts_of(repaired);
+  summary.data["estimated"] = repaired.estimated;
+  summary.data["declined"] = repaired.declined;
+  Json& list = summary.data["outages"] = Json::array();
+  for (const Outage& outage : repaired.outages) {
+    list.push_back(outage_json(outage));
+    list.back().update(Json{{"estimated", outage.estimated},
+                            {"declined", outage.declined},
+                            {"method", to_string(outage.method)},
+                            {"bound_m", to_mm(outage.bound_m)},
+                            {"return_error_m", to_mm(outage.return_error_m)},
+                            {"return_bound_m", to_mm(outage.return_bound_m)}});
+  }
+  if (repaired.outage_count > 0) {
+    summary.text += "  Estimated " + counted(repaired.estimated, "epoch");
+    if (repaired.declined > 0)
+      summary.text += fmt::format(", and declined {} whose bound is above --max-fix-error",
+                                  grouped(repaired.declined));
+    summary.text += "\n";
+  }
+  summary.text += stretches_text(
+      repaired.outages, repaired.first,
+      {"Length", "Estimated", "Declined", "Method", "Bound", "Live error at return", "Its bound"},
+      [](const Outage& outage) {
+        return std::vector<std::string>{
+            length_text(outage),
+            grouped(outage.estimated),
+            grouped(outage.declined),
+            outage.estimated > 0 ? std::string(to_string(outage.method)) : "-",
+            metres_text(outage.bound_m),
+            metres_text(outage.return_error_m),
+            metres_text(outage.return_bound_m)};
+      });
+  summary.append(suspects_of(repaired));
+  return summary;
 }
 
 }  // namespace navmend::report

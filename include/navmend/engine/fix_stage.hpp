@@ -1,35 +1,49 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
+#include <optional>
 
 #include "navmend/base/options.hpp"
+#include "navmend/engine/fix_outages.hpp"
 #include "navmend/engine/stage.hpp"
+#include "navmend/gnss/options.hpp"
 
 namespace navmend::engine {
 
-struct FixOptions {};
+struct FixOptions {
+  gnss::BridgeOptions bridge;
+};
 
 void describe(FixOptions& options, OptionTable& table);
 
-struct FixSummary {
-  std::size_t measured = 0;
-};
-
 /// Emits the stream's fixes and one for each lost epoch, in order, as Role::kBridged. A fix that
-/// is passed on keeps its raw bytes.
+/// is passed on keeps its raw bytes, although it may have gained `suspect` or a bound.
+///
+/// It is aided by the first stream that has a gyro, the first with a magnetometer, and the first
+/// odometry. Offline it tunes itself in the preview, and its output lags by `max_distrust_s` and
+/// ten seconds, and by the length of an outage.
 class FixStage final : public Stage {
  public:
   FixStage(const StreamPtr& stream, const FixOptions& options, bool causal, Emit emit);
+  ~FixStage() override;
+
+  [[nodiscard]] bool wants_preview() const override;
+  void preview(const Sample& sample) override;
+  void end_preview() override;
 
   void push(const Sample& sample) override;
-  void finish() override {}
+  void advance_to(Time log_time) override;
+  void finish() override;
 
-  [[nodiscard]] FixSummary summary() const { return summary_; }
+  /// Of what has been emitted so far. It copies the lists, so live, ask about once a second.
+  [[nodiscard]] FixSummary summary() const;
+
+  /// The first lost epoch of the outage that is going on, if any is.
+  [[nodiscard]] std::optional<Time> outage_start() const;
 
  private:
-  StreamPtr bridged_;
-  Emit emit_;
-  FixSummary summary_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace navmend::engine

@@ -1,24 +1,37 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
+#include <vector>
 
-#include "navmend/core/fix.hpp"
+#include "navmend/engine/fix_outages.hpp"
+
+namespace navmend::gnss {
+class Bridge;
+}
 
 namespace navmend::engine {
 
-struct FixFindings {
-  std::size_t measured = 0;
-};
+/// Outages and suspect fixes, with nothing estimated.
+struct FixFindings : FixSummary {};
 
-/// Finds what `check` says of a receiver's stream.
+/// Finds what `check` says of a receiver's stream. It judges fixes as `repair --causal` does.
 class FixSurvey {
  public:
-  void add(const Fix& fix) { findings_.measured += fix.origin == Origin::kMeasured ? 1 : 0; }
+  FixSurvey();
+  ~FixSurvey();
 
-  [[nodiscard]] FixFindings findings() const { return findings_; }
+  void add(const Fix& fix);
+
+  [[nodiscard]] FixFindings findings();
 
  private:
-  FixFindings findings_;
+  void start();
+  void judge(const Fix& fix);
+
+  std::vector<Fix> first_;  ///< Held until they tell the period.
+  std::unique_ptr<gnss::Bridge> bridge_;
+  FixLedger ledger_;
+  Time last_;
 };
 
 }  // namespace navmend::engine

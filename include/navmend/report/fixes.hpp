@@ -10,6 +10,6 @@ namespace navmend::report {
 Summary summarize(const engine::FixFindings& findings);
 
 /// What `repair` did to one fix stream, likewise.
-Summary summarize(const engine::FixSummary& summary);
+Summary summarize(const engine::FixSummary& repaired);
 
 }  // namespace navmend::report

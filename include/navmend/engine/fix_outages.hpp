@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "navmend/core/fix.hpp"
+#include "navmend/gnss/gate.hpp"
+
+namespace navmend::gnss {
+struct Receipt;
+}
+
+namespace navmend::engine {
+
+/// A stretch without measured fixes, after the first one.
+struct Outage {
+  Time start;             ///< The first lost epoch.
+  double duration_s = 0;  ///< To the next measured fix, or to the end of the log.
+  bool ended = true;      ///< Fixes returned.
+  std::size_t estimated = 0;
+  std::size_t declined = 0;
+  FixMethod method = FixMethod::kNone;
+  float bound_m = kNaNf;         ///< The widest among its estimates.
+  float return_error_m = kNaNf;  ///< From the causal prediction to the fix that ended it.
+  float return_bound_m = kNaNf;  ///< Of that prediction.
+};
+
+/// Suspect fixes in a row.
+struct SuspectRun {
+  Time start;
+  double duration_s = 0;
+  std::size_t count = 0;
+  bool stale = false;  ///< The first is a stale repeat rather than a jump.
+};
+
+/// What became of a receiver's epochs. A list that would pass kMaxListed keeps its longest entries.
+struct FixSummary {
+  static constexpr std::size_t kMaxListed = 10'000;
+
+  Time first;  ///< The stream's first stamp.
+  double period_s = 0;
+  std::size_t measured = 0;
+  std::size_t suspect = 0;
+  std::size_t estimated = 0;
+  std::size_t declined = 0;
+  std::size_t by_receiver = 0;  ///< Its own estimates, passed on.
+  std::size_t outage_count = 0;
+  double outage_s = 0;
+  std::vector<Outage> outages;  ///< In order of time, as are the suspects.
+  std::vector<SuspectRun> suspects;
+};
+
+/// Sums up a bridged stream, in bounded memory.
+class FixLedger {
+ public:
+  /// Takes each epoch as it goes out. One that the receiver left out counts as `replaced`.
+  void add(const gnss::Receipt& receipt);
+
+  /// `open_since` is the start of an outage that lasts until `now`.
+  [[nodiscard]] FixSummary summary(std::optional<Time> open_since, Time now) const;
+
+ private:
+  void add_measured(const gnss::Receipt& receipt);
+  void end_outage(Time start, Time end);
+
+  FixSummary summary_;
+  Outage outage_;  ///< The counts since the last measured fix.
+  bool started_ = false;
+  bool in_suspects_ = false;
+};
+
+}  // namespace navmend::engine

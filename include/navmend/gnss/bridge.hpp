@@ -1,0 +1,112 @@
+#pragma once
+
+#include <optional>
+
+#include "navmend/core/fix.hpp"
+#include "navmend/core/motion.hpp"
+#include "navmend/gnss/epoch_clock.hpp"
+#include "navmend/gnss/gate.hpp"
+#include "navmend/gnss/options.hpp"
+#include "navmend/gnss/plane.hpp"
+#include "navmend/gnss/predictor.hpp"
+
+namespace navmend::gnss {
+
+/// What became of an epoch that the receiver reported.
+struct Receipt {
+  /// An outage, as seen when a measured fix ends it.
+  struct Return {
+    Time start;             ///< The first lost epoch.
+    float error_m = kNaNf;  ///< From the prediction to the fix; NaN past `max_outage_s`.
+    float bound_m = kNaNf;  ///< Of that prediction.
+  };
+
+  Fix fix;                ///< To be passed on. A measured one differs in `suspect` at most.
+  bool replaced = false;  ///< It had no measurement, and `fix` is our estimate or our refusal.
+  Verdict verdict = Verdict::kNotMeasured;
+  bool clock_reset = false;  ///< Its stamp jumped back, and everything was forgotten.
+  std::optional<Return> ends_outage;
+};
+
+/// Keeps a position available through GNSS outages, from earlier data alone.
+///
+/// It never allocates, throws or reads a clock, so the firmware, the live relay and a replay run
+/// the same code. `received` and `now` are on the caller's clock, which may differ from the stamps
+/// by any offset. Call advance_to() before each push(), and whenever else you like: estimates
+/// depend on the samples and their `received` alone. Use from one thread at a time.
+///
+/// `take` is called with a `const Fix&` for each epoch that the receiver left out, in order: an
+/// estimate, or Origin::kMissing where its bound is above the limit.
+class Bridge {
+ public:
+  /// Requires options within their stated limits. For `period`, see EpochClock.
+  explicit Bridge(const BridgeOptions& options = {}, Duration period = {}) noexcept;
+
+  template <class Take>
+  void advance_to(Time now, Take&& take) {
+    while (const std::optional<Fix> lost = lose_epoch(now - latency_)) take(*lost);
+  }
+
+  /// Takes each epoch that the receiver reports, with a position or without.
+  template <class Take>
+  Receipt push(const Fix& fix, Time received, Take&& take) {
+    while (const std::optional<Fix> lost = lose_epoch(fix.time)) take(*lost);
+    return receive(fix, received);
+  }
+
+  void push(const Imu& imu, Time received) noexcept;
+  void push(const Odometry& odometry, Time received) noexcept;
+
+  /// advance_to() gives nothing until `now` is past this. Empty if it will give nothing at all.
+  [[nodiscard]] std::optional<Time> next_due() const noexcept;
+
+  [[nodiscard]] const EpochClock& clock() const noexcept { return clock_; }
+  [[nodiscard]] const Gate& gate() const noexcept { return gate_; }
+
+  /// The first lost epoch of the outage that is going on, if any is.
+  [[nodiscard]] std::optional<Time> outage_start() const noexcept { return outage_start_; }
+
+  /// From 1 to 2: how much bounds are widened since satellites or HDOP have just got worse.
+  [[nodiscard]] float widening() const noexcept { return reception_.widening(); }
+
+ private:
+  /// Satellites and HDOP of late, against their usual values.
+  class Reception {
+   public:
+    void add(const Fix& fix, float dt_s) noexcept;
+    [[nodiscard]] float widening() const noexcept;
+
+   private:
+    struct Level {
+      float recent = 0;
+      float usual = 0;
+    };
+    std::array<Level, 2> levels_;  ///< HDOP, and the inverse of the satellites.
+  };
+
+  std::optional<Fix> lose_epoch(Time silent_until) noexcept;
+  Receipt receive(const Fix& fix, Time received) noexcept;
+  void follow_latency(Duration latency) noexcept;
+  void receive_measured(Receipt& receipt) noexcept;
+  void receive_flagged(Receipt& receipt) noexcept;
+  [[nodiscard]] bool can_estimate(Time time) const noexcept;
+  Guess guess(Time time) noexcept;
+  Fix estimate(Time time) noexcept;
+
+  BridgeOptions options_;
+  Duration max_outage_;
+  EpochClock clock_;
+  Gate gate_;
+  Plane plane_;
+  Predictor predictor_;
+  Reception reception_;
+
+  std::optional<Time> last_stamp_;
+  std::optional<Time> outage_start_;
+  std::optional<Fix> last_measured_;
+  Time last_trusted_;
+  float geoid_separation_m_ = kNaNf;
+  Duration latency_{};  ///< From a stamp to its arrival, at the worst of late.
+};
+
+}  // namespace navmend::gnss

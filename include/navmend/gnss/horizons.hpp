@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "navmend/core/calibrator.hpp"
+
+namespace navmend::gnss {
+
+/// The ages at which trial predictions are scored. Blends and bounds are learnt for each, and
+/// interpolated between them.
+inline constexpr std::array<float, 4> kHorizonsS = {1, 3, 9, 28};
+inline constexpr std::size_t kHorizons = kHorizonsS.size();
+
+/// The weights for an age, from those that `weights_at(horizon)` gives.
+template <class WeightsAt>
+auto weights_for(float age_s, const WeightsAt& weights_at) noexcept {
+  std::size_t below = 0;
+  while (below + 1 < kHorizons && age_s >= kHorizonsS[below + 1]) ++below;
+  auto weights = weights_at(below);
+  if (below + 1 == kHorizons || age_s <= kHorizonsS[below]) return weights;
+  const float share =
+      (1 - kHorizonsS[below] / age_s) / (1 - kHorizonsS[below] / kHorizonsS[below + 1]);
+  const auto& above = weights_at(below + 1);
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] += share * (above[i] - weights[i]);
+  return weights;
+}
+
+/// The 95% bound of one predictor as it grows with age, from the errors of its trials.
+class BoundCurve {
+ public:
+  BoundCurve() noexcept;
+
+  /// `scale` is how hard the trial looked at its start, in any unit.
+  void observe(std::size_t horizon, float age_s, float error_m, float scale) noexcept;
+
+  /// Never falls with age. Beyond what has been tried, it grows as if the robot kept manoeuvring.
+  [[nodiscard]] float bound_m(float age_s, float scale) const noexcept;
+
+  [[nodiscard]] bool is_calibrated() const noexcept;
+
+ private:
+  std::array<Calibrator, kHorizons> calibrators_;
+  std::array<float, kHorizons> ages_s_{};  ///< The mean age at which the trials were scored.
+};
+
+}  // namespace navmend::gnss

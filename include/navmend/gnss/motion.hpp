@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "navmend/gnss/horizons.hpp"
+#include "navmend/gnss/online_ridge.hpp"
+#include "navmend/gnss/step.hpp"
+
+namespace navmend::gnss {
+
+/// How the robot has been moving, at a fix. Vectors are ahead and to the left of `heading`.
+struct Motion {
+  Vec2 heading = {1, 0};
+  float speed_mps = 0;
+  float cruise_mps = 0;            ///< The usual speed when under way.
+  std::array<Vec2, 2> accel_mps2;  ///< Just now, and over the last seconds.
+  std::array<Vec2, 2> slip_mps;    ///< How the positions have moved beyond the Doppler velocity.
+  std::array<Vec2, 2> past_mps;    ///< Mean velocities over two spans, less the present one.
+};
+
+/// Follows the fixes with a few running means.
+class MotionTracker {
+ public:
+  void add(const Step& step) noexcept;
+
+  [[nodiscard]] Motion motion() const noexcept;
+
+  /// Whether the latest velocity was the receiver's own. It is not, if positions contradict it.
+  [[nodiscard]] bool uses_doppler() const noexcept { return uses_doppler_; }
+
+ private:
+  void check_doppler(const Step& step, Vec2 stepped_mps) noexcept;
+  void set_velocity(Vec2 velocity_mps) noexcept;
+
+  Motion motion_;  ///< But for past_mps.
+  Vec2 velocity_mps_;
+  std::array<Vec2, 2> past_mps_;
+  float tracked_s_ = 0;
+  float under_way_s_ = 0;
+  bool has_velocity_ = false;
+  bool uses_doppler_ = false;
+  float doppler_miss_mps2_ = 0;  ///< Mean squares.
+  float stepped_mps2_ = 0;
+};
+
+/// Predicts from the fixes alone: the present velocity, plus a blend of corrections to it, such as
+/// a fading turn or a return to the recent mean. The blend is learnt for each horizon, ahead and
+/// sideways apart, so it finds out how noisy the receiver is and how the vehicle tends to move.
+class MotionBlend {
+ public:
+  static constexpr std::size_t kTerms = 8;
+
+  [[nodiscard]] Vec2 predict_m(const Motion& motion, float age_s) const noexcept;
+
+  /// Learns where a trial really went. Returns what was predicted for it before that.
+  Vec2 learn(std::size_t horizon, const Motion& motion, float age_s, Vec2 travelled_m) noexcept;
+
+ private:
+  std::array<OnlineRidge<kTerms>, kHorizons> ahead_;
+  std::array<OnlineRidge<kTerms>, kHorizons> sideways_;
+  std::array<ErrorLevel, kHorizons> levels_;
+};
+
+}  // namespace navmend::gnss

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cmath>
+
+#include "navmend/core/numbers.hpp"
+
+namespace navmend::gnss {
+
+/// A horizontal vector: east and north, or ahead and to the left. It is also a complex number, so
+/// a product with a unit vector turns it.
+struct Vec2 {
+  float x = 0;
+  float y = 0;
+
+  [[nodiscard]] float norm2() const noexcept { return x * x + y * y; }
+  [[nodiscard]] float norm() const noexcept { return std::sqrt(norm2()); }
+  [[nodiscard]] float angle() const noexcept { return std::atan2(y, x); }
+  [[nodiscard]] bool is_finite() const noexcept { return std::isfinite(x) && std::isfinite(y); }
+
+  /// The opposite turn: `v * heading.conj()` is v as seen from that heading.
+  [[nodiscard]] Vec2 conj() const noexcept { return {x, -y}; }
+  [[nodiscard]] Vec2 left() const noexcept { return {-y, x}; }
+};
+
+inline constexpr Vec2 kNoVec2 = {kNaNf, kNaNf};
+
+inline Vec2 operator+(Vec2 a, Vec2 b) noexcept { return {a.x + b.x, a.y + b.y}; }
+inline Vec2 operator-(Vec2 a, Vec2 b) noexcept { return {a.x - b.x, a.y - b.y}; }
+inline Vec2 operator*(Vec2 a, float k) noexcept { return {a.x * k, a.y * k}; }
+inline Vec2 operator/(Vec2 a, float k) noexcept { return a * (1 / k); }
+inline Vec2& operator+=(Vec2& a, Vec2 b) noexcept { return a = a + b; }
+inline Vec2& operator-=(Vec2& a, Vec2 b) noexcept { return a = a - b; }
+inline float dot(Vec2 a, Vec2 b) noexcept { return a.x * b.x + a.y * b.y; }
+inline float cross(Vec2 a, Vec2 b) noexcept { return a.x * b.y - a.y * b.x; }
+
+inline Vec2 operator*(Vec2 a, Vec2 b) noexcept {
+  return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
+
+/// The unit vector at this angle, counter-clockwise from x.
+inline Vec2 unit(float angle_rad) noexcept {
+  // Most turns are slight, and for those a short series is exact to a float and far cheaper.
+  if (std::abs(angle_rad) < 0.03F) {
+    const float half_square = 0.5F * angle_rad * angle_rad;
+    return {1 - half_square, angle_rad * (1 - half_square * (1.0F / 3))};
+  }
+  return {std::cos(angle_rad), std::sin(angle_rad)};
+}
+
+/// Moves a running mean towards a value that held for `dt_s`, forgetting in about `memory_s`.
+template <class Value>
+void follow(Value& mean, Value value, float dt_s, float memory_s) noexcept {
+  mean += (value - mean) * (dt_s / (dt_s + memory_s));
+}
+
+}  // namespace navmend::gnss

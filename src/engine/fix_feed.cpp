@@ -1,0 +1,61 @@
+#include "engine/fix_feed.hpp"
+
+namespace navmend::engine {
+namespace {
+
+/// Whether this is the stream in use. The first to offer itself is.
+bool claims(std::optional<std::string>& in_use, const Sample& sample) {
+  if (!in_use) in_use = sample.stream->name;
+  return *in_use == sample.stream->name;
+}
+
+}  // namespace
+
+FixFeed::FixFeed(std::string stream, const gnss::BridgeOptions& options, Duration period, Take take)
+    : stream_(std::move(stream)), bridge_(options, period), take_(std::move(take)) {}
+
+void FixFeed::give(const gnss::Receipt& receipt, Sample sample) {
+  take_({receipt, std::move(sample), bridge_.gate().trusted_since(), bridge_.widening(),
+         bridge_.clock().period()});
+}
+
+void FixFeed::take_lost(const Fix& fix) {
+  gnss::Receipt receipt;
+  receipt.fix = fix;
+  receipt.replaced = true;
+  Sample sample;
+  sample.log_time = fix.time + latency_;
+  give(receipt, std::move(sample));
+}
+
+void FixFeed::advance_to(Time log_time) {
+  now_ = log_time;
+  bridge_.advance_to(log_time, [this](const Fix& lost) { take_lost(lost); });
+}
+
+void FixFeed::push(const Sample& sample) {
+  if (const Fix* fix = sample.get<Fix>(); fix != nullptr && sample.stream->name == stream_) {
+    now_ = sample.log_time;
+    latency_ = sample.log_time - fix->time;
+    const gnss::Receipt receipt =
+        bridge_.push(*fix, sample.log_time, [this](const Fix& lost) { take_lost(lost); });
+    give(receipt, sample);
+  } else if (const Imu* imu = sample.get<Imu>()) {
+    push_imu(*imu, sample);
+  } else if (const auto* odometry = sample.get<Odometry>()) {
+    if (claims(wheel_stream_, sample)) bridge_.push(*odometry, sample.log_time);
+  }
+}
+
+void FixFeed::push_imu(Imu imu, const Sample& sample) {
+  const Imu none;
+  const bool is_inertial = std::isfinite(imu.gyro_radps[2]) || std::isfinite(imu.accel_mps2[2]);
+  if (is_inertial && !claims(gyro_stream_, sample)) {
+    imu.gyro_radps = none.gyro_radps;
+    imu.accel_mps2 = none.accel_mps2;
+  }
+  if (std::isfinite(imu.mag_ut[0]) && !claims(compass_stream_, sample)) imu.mag_ut = none.mag_ut;
+  bridge_.push(imu, sample.log_time);
+}
+
+}  // namespace navmend::engine

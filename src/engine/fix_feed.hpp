@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "navmend/data/sample.hpp"
+#include "navmend/gnss/bridge.hpp"
+
+namespace navmend::engine {
+
+/// An epoch as the causal bridge gave it out.
+struct FixEpoch {
+  gnss::Receipt receipt;
+  Sample sample;       ///< As read, or only a log time if the receiver left the epoch out.
+  Time trusted_since;  ///< With Verdict::kRestart: the first fix after the jump.
+  float widening = 1;  ///< See Bridge::widening().
+  Duration period{};
+
+  [[nodiscard]] bool was_silent() const { return sample.stream == nullptr; }
+  [[nodiscard]] Time time() const { return receipt.fix.time; }
+  [[nodiscard]] bool is_trusted() const { return gnss::is_trusted(receipt.verdict); }
+  [[nodiscard]] bool is_measured() const { return receipt.verdict != gnss::Verdict::kNotMeasured; }
+};
+
+/// Drives a bridge with one pass over a log: a receiver's stream, and the sensors that aid it.
+class FixFeed {
+ public:
+  using Take = std::function<void(FixEpoch&&)>;
+
+  FixFeed(std::string stream, const gnss::BridgeOptions& options, Duration period, Take take);
+
+  void push(const Sample& sample);
+  void advance_to(Time log_time);
+
+  [[nodiscard]] const gnss::Bridge& bridge() const { return bridge_; }
+
+  /// The present, on the clock of the fixes' stamps.
+  [[nodiscard]] Time now() const { return now_ - latency_; }
+
+ private:
+  void give(const gnss::Receipt& receipt, Sample sample);
+  void take_lost(const Fix& fix);
+  void push_imu(Imu imu, const Sample& sample);
+
+  std::string stream_;
+  gnss::Bridge bridge_;
+  Take take_;
+  Time now_;
+  Duration latency_{};  ///< Of the last fix.
+  std::optional<std::string> gyro_stream_;
+  std::optional<std::string> compass_stream_;
+  std::optional<std::string> wheel_stream_;
+};
+
+}  // namespace navmend::engine

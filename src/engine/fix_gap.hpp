@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "engine/fix_feed.hpp"
+
+namespace navmend::engine {
+
+/// What the offline bridge keeps of an epoch.
+struct TrackPoint {
+  explicit TrackPoint(const FixEpoch& epoch);
+
+  Fix fix;
+  bool trusted;
+  bool jumped;  ///< A jump lies between it and the trusted fix before it.
+};
+
+using FixTrack = std::vector<TrackPoint>;
+
+/// The stretch between two trusted fixes of a track, and how the robot moved on both sides of it.
+/// Positions are in metres from the first of the two.
+///
+/// The path through it is a cubic that meets both ends' velocities, plus a weighted sum of
+/// corrections. Which weights suit a receiver and a vehicle is for FixSmoother to learn.
+class Gap {
+ public:
+  static constexpr std::size_t kTermsPerEnd = 12;
+  static constexpr std::size_t kTerms = 2 * kTermsPerEnd + 2;
+
+  /// The path at one time.
+  struct Candidates {
+    gnss::Vec2 chord_m;  ///< On the straight line.
+    gnss::Vec2 base_m;
+    gnss::Vec2 ahead;  ///< The direction of travel.
+    std::array<gnss::Vec2, kTerms> terms_m;
+  };
+
+  Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s);
+
+  [[nodiscard]] Candidates at(Time time) const;
+
+  /// From 0 at the first end to 1 at the other.
+  [[nodiscard]] float share(Time time) const;
+
+  /// How far the ends are from steady motion along the chord, as a length.
+  [[nodiscard]] float unrest_m() const;
+
+  /// From where the ends' mean velocity leads to the other end.
+  [[nodiscard]] gnss::Vec2 misclosure_m() const;
+
+  /// On the straight line between the nearest heights on either side.
+  [[nodiscard]] float alt_m(Time time) const;
+
+  [[nodiscard]] float duration_s() const { return duration_s_; }
+  [[nodiscard]] const gnss::Plane& plane() const { return plane_; }
+
+ private:
+  static constexpr std::array<int, 4> kStrides = {1, 2, 4, 10};
+
+  /// One side. Velocities point forward in time, and the lists lead away from the gap.
+  struct End {
+    gnss::Vec2 velocity_mps;
+    gnss::Vec2 heading;                                  ///< Also at rest; zero if unknown.
+    std::array<gnss::Vec2, kStrides.size()> change_mps;  ///< The velocity there, less the end's.
+    std::array<gnss::Vec2, kStrides.size()> slip_m;  ///< Where that fix puts the end, from the end.
+    Time alt_time;
+    float alt_m = kNaNf;
+  };
+
+  [[nodiscard]] End study_end(const FixTrack& track, std::size_t end, int outward) const;
+  [[nodiscard]] gnss::Vec2 along_road_m(float share, float reach) const;
+
+  gnss::Plane plane_;
+  Time start_;
+  float duration_s_;
+  float stride_s_;
+  gnss::Vec2 chord_m_;
+  std::array<End, 2> ends_;
+};
+
+}  // namespace navmend::engine

@@ -1,0 +1,164 @@
+#include "engine/fix_hindsight.hpp"
+
+#include <algorithm>
+
+namespace navmend::engine {
+namespace {
+
+constexpr double kContextS = 10;            // What a Gap looks at beyond each end, at 1 Hz.
+constexpr std::size_t kContextEpochs = 12;  // Likewise, for a slower receiver.
+constexpr std::size_t kMaxHeld = 200'000;   // Against stamps that stand still.
+constexpr float kBetterClosure = 3;
+
+float period_s_of(const FixEpoch& epoch) {
+  return epoch.period > Duration{} ? gnss::seconds(epoch.period) : 1;
+}
+
+}  // namespace
+
+FixHindsight::FixHindsight(const gnss::BridgeOptions& options, FixSmoother* smoother,
+                           FixFeed::Take take)
+    : options_(options),
+      patience_(from_seconds(options.max_distrust_s + kContextS)),
+      smoother_(smoother),
+      take_(std::move(take)) {}
+
+void FixHindsight::push(FixEpoch&& epoch) {
+  if (epoch.receipt.clock_reset) finish();
+  if (!epoch.was_silent()) drop_overtaken(epoch);
+  if (epoch.is_measured()) {
+    if (last_measured_ && to_seconds(epoch.time() - *last_measured_) > options_.max_outage_s) {
+      leave_gap_open();
+    }
+    last_measured_ = epoch.time();
+  }
+  const bool restarts = epoch.receipt.verdict == gnss::Verdict::kRestart;
+  held_.push_back(std::move(epoch));
+  if (restarts) clear_rivals();
+  settle(false);
+  if (held_.size() > kMaxHeld) finish();
+}
+
+void FixHindsight::finish() {
+  settle(true);
+  give_out(held_.size());
+  last_measured_.reset();
+}
+
+// An epoch that was only late to be recorded is not lost.
+void FixHindsight::drop_overtaken(const FixEpoch& arrived) {
+  while (held_.size() > scanned_ && held_.back().was_silent() &&
+         held_.back().time() > arrived.time() - arrived.period / 4) {
+    held_.pop_back();
+  }
+}
+
+void FixHindsight::leave_gap_open() {
+  const auto first =
+      std::find_if(held_.rbegin(), held_.rend(), std::mem_fn(&FixEpoch::is_measured)).base();
+  held_.erase(std::remove_if(first, held_.end(), std::mem_fn(&FixEpoch::was_silent)), held_.end());
+  for (auto epoch = held_.rbegin(); epoch != held_.rend() && !epoch->is_measured(); ++epoch) {
+    epoch->receipt = {};
+    epoch->receipt.fix = *epoch->sample.get<Fix>();
+  }
+  scanned_ = std::min(scanned_, held_.size());
+  finish();
+}
+
+// The fixes since the jump were right after all, so the jump lies before the first of them.
+void FixHindsight::clear_rivals() {
+  FixEpoch* first = &held_.back();
+  const Time since = first->trusted_since;
+  for (auto epoch = held_.rbegin(); epoch != held_.rend() && epoch->time() >= since; ++epoch) {
+    if (epoch->receipt.verdict != gnss::Verdict::kJump) continue;
+    first->receipt.verdict = gnss::Verdict::kTrusted;
+    first = &*epoch;
+    first->receipt.verdict = gnss::Verdict::kRestart;
+    first->receipt.fix.suspect = false;
+  }
+}
+
+/// Bridges the gaps whose far side is known, and gives out what no later gap can need.
+void FixHindsight::settle(bool at_end) {
+  const auto is_past = [&](std::size_t older, std::size_t newer) {
+    return newer >= older + kContextEpochs && held_[newer].time() - held_[older].time() > patience_;
+  };
+  while (scanned_ < held_.size() && (at_end || is_past(scanned_, held_.size() - 1))) {
+    const std::size_t index = scanned_++;
+    if (!held_[index].is_trusted()) continue;
+    const auto lost = [](const FixEpoch& epoch) { return !epoch.is_measured(); };
+    const auto begin = held_.begin();
+    const bool ends_gap = settled_ > 0 && std::any_of(begin + settled_, begin + index, lost);
+    settled_ = 1 + (ends_gap && smoother_ != nullptr ? close_gap(settled_ - 1, index) : index);
+    scanned_ = settled_;
+  }
+  // Before the first trusted fix there is no gap to bridge.
+  std::size_t done = settled_ == 0 ? scanned_ : 0;
+  while (done < settled_ && is_past(done, settled_ - 1)) ++done;
+  give_out(done);
+}
+
+/// Returns the trusted fix that the bridge ends at, which may lie beyond `after`.
+std::size_t FixHindsight::close_gap(std::size_t before, std::size_t after) {
+  FixTrack track(held_.begin(), held_.end());
+  const float widening = std::max(held_[before].widening, held_[after].widening);
+  doubt_loose_ends(track, before, after);
+
+  const float period_s = period_s_of(held_[after]);
+  const Gap gap(track, before, after, period_s);
+  for (std::size_t i = before + 1; i < after; ++i) {
+    gnss::Receipt& receipt = held_[i].receipt;
+    Fix& fix = receipt.fix;
+    const float share = gap.share(fix.time);
+    if (held_[i].is_measured() || !(share > 0 && share < 1) || !fix.has_position()) continue;
+    gnss::Guess guess = smoother_->guess(gap, period_s, fix.time);
+    guess.bound_m *= widening;
+    if (receipt.replaced) {
+      gap.plane().place(guess, fix);
+    } else if (fix.origin == Origin::kEstimated) {
+      fix.bound_m = gap.plane().bound_m(fix, guess);
+    }
+  }
+  return after;
+}
+
+// Fixes between a gap and a jump close to it are wrong, if the gap closes far better without them.
+void FixHindsight::doubt_loose_ends(FixTrack& track, std::size_t& before, std::size_t& after) {
+  const float period_s = period_s_of(held_[after]);
+  for (std::size_t* end : {&before, &after}) {
+    // The trusted fixes on the near and the far side of the nearest jump.
+    const int outward = end == &after ? 1 : -1;
+    std::size_t near = *end;
+    std::size_t far = near + outward;
+    for (; far < track.size(); far += outward) {
+      if (!track[far].trusted) continue;
+      if (track[std::max(near, far)].jumped) break;
+      near = far;
+    }
+    if (far >= track.size()) continue;
+    const double run_s = std::abs(to_seconds(track[near].fix.time - track[*end].fix.time));
+    if (run_s > options_.max_distrust_s) continue;
+
+    const gnss::Vec2 missed_m = Gap(track, before, after, period_s).misclosure_m();
+    const gnss::Vec2 jump_m =
+        Gap(track, std::min(near, far), std::max(near, far), period_s).misclosure_m();
+    if (kBetterClosure * (missed_m + jump_m).norm() > missed_m.norm()) continue;
+    for (; *end != far; *end += outward) {
+      if (!track[*end].trusted) continue;
+      track[*end].trusted = false;
+      held_[*end].receipt.verdict = gnss::Verdict::kJump;
+      held_[*end].receipt.fix.suspect = true;
+    }
+  }
+}
+
+void FixHindsight::give_out(std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    take_(std::move(held_.front()));
+    held_.pop_front();
+  }
+  settled_ -= std::min(settled_, count);
+  scanned_ -= std::min(scanned_, count);
+}
+
+}  // namespace navmend::engine

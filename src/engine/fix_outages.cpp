@@ -1,0 +1,90 @@
+#include "navmend/engine/fix_outages.hpp"
+
+#include <algorithm>
+
+#include "navmend/gnss/bridge.hpp"
+
+namespace navmend::engine {
+namespace {
+
+template <class Stretch>
+void keep_longest(std::vector<Stretch>& list) {
+  if (list.size() <= FixSummary::kMaxListed) return;
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Stretch& a, const Stretch& b) { return a.duration_s > b.duration_s; });
+  list.resize(FixSummary::kMaxListed);
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Stretch& a, const Stretch& b) { return a.start < b.start; });
+}
+
+template <class Stretch>
+void add_bounded(std::vector<Stretch>& list, const Stretch& stretch) {
+  if (list.size() >= 2 * FixSummary::kMaxListed) keep_longest(list);
+  list.push_back(stretch);
+}
+
+}  // namespace
+
+void FixLedger::add(const gnss::Receipt& receipt) {
+  const Fix& fix = receipt.fix;
+  if (!started_) summary_.first = fix.time;
+  started_ = true;
+  if (receipt.clock_reset) outage_ = {};
+  if (receipt.verdict != gnss::Verdict::kNotMeasured) {
+    add_measured(receipt);
+  } else if (!receipt.replaced) {
+    summary_.by_receiver += fix.origin == Origin::kEstimated ? 1 : 0;
+  } else if (fix.origin == Origin::kEstimated) {
+    ++summary_.estimated;
+    ++outage_.estimated;
+    outage_.method = fix.method;
+    outage_.bound_m = std::fmax(outage_.bound_m, fix.bound_m);
+  } else {
+    ++summary_.declined;
+    ++outage_.declined;
+  }
+}
+
+void FixLedger::add_measured(const gnss::Receipt& receipt) {
+  const Fix& fix = receipt.fix;
+  ++summary_.measured;
+  if (receipt.verdict == gnss::Verdict::kOutOfTurn) return;
+  if (receipt.ends_outage) {
+    outage_.return_error_m = receipt.ends_outage->error_m;
+    outage_.return_bound_m = receipt.ends_outage->bound_m;
+    end_outage(receipt.ends_outage->start, fix.time);
+  }
+  outage_ = {};
+
+  if (fix.suspect) {
+    ++summary_.suspect;
+    if (!in_suspects_ || receipt.ends_outage) {
+      add_bounded(summary_.suspects, {fix.time, 0, 0, receipt.verdict == gnss::Verdict::kStale});
+    }
+    SuspectRun& run = summary_.suspects.back();
+    run.duration_s = to_seconds(fix.time - run.start);
+    ++run.count;
+  }
+  in_suspects_ = fix.suspect;
+}
+
+void FixLedger::end_outage(Time start, Time end) {
+  outage_.start = start;
+  outage_.duration_s = std::max(to_seconds(end - start), 0.0);
+  ++summary_.outage_count;
+  summary_.outage_s += outage_.duration_s;
+  add_bounded(summary_.outages, outage_);
+}
+
+FixSummary FixLedger::summary(std::optional<Time> open_since, Time now) const {
+  FixLedger closed = *this;
+  if (open_since) {
+    closed.outage_.ended = false;
+    closed.end_outage(*open_since, now);
+  }
+  keep_longest(closed.summary_.outages);
+  keep_longest(closed.summary_.suspects);
+  return std::move(closed.summary_);
+}
+
+}  // namespace navmend::engine

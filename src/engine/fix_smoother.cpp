@@ -1,0 +1,88 @@
+#include "engine/fix_smoother.hpp"
+
+#include <algorithm>
+
+#include "engine/fix_tuning.hpp"
+
+namespace navmend::engine {
+namespace {
+
+constexpr std::size_t kBlockEpochs = 4096;
+constexpr std::size_t kMaxBlocks = 16;
+constexpr float kModelsPerOctave = 4;
+constexpr float kUsualUnrestShare = 0.5F;  // Calm ends may still hide a manoeuvre.
+
+// With no trials at all: a plain receiver, on a vehicle that manoeuvres briskly.
+constexpr float kUntunedNoiseM = 4;
+constexpr float kUntunedAccelMps2 = 1;
+
+}  // namespace
+
+gnss::Vec2 GapModel::offset_m(const Gap& gap, Time time) const {
+  const Gap::Candidates made = gap.at(time);
+  if (is_linear) return made.chord_m;
+  gnss::Vec2 sum_m;
+  for (std::size_t i = 0; i < Gap::kTerms; ++i) {
+    const gnss::Vec2 term_m = made.terms_m[i] * made.ahead.conj();
+    sum_m += {ahead[i] * term_m.x, sideways[i] * term_m.y};
+  }
+  return made.base_m + sum_m * made.ahead;
+}
+
+float GapModel::scale_m(const Gap& gap) const {
+  return gap.unrest_m() + kUsualUnrestShare * usual_unrest_m + 0.01F;
+}
+
+float GapModel::bound_m(const Gap& gap, Time time) const {
+  const float share = gap.share(time);
+  const float depth = 4 * share * (1 - share);
+  if (knots.empty()) {
+    return kUntunedNoiseM +
+           depth * (gap.unrest_m() + kUntunedAccelMps2 * square(gap.duration_s())) / 8;
+  }
+  const auto above = std::find_if(knots.begin(), knots.end(),
+                                  [&](const Knot& knot) { return knot.depth >= depth; });
+  float factor = above == knots.end() ? knots.back().factor : above->factor;
+  if (above != knots.begin() && above != knots.end()) {
+    const Knot& below = above[-1];
+    factor += (below.factor - factor) * (above->depth - depth) / (above->depth - below.depth);
+  }
+  // More can happen unseen in a gap that is longer than the trials.
+  return factor * scale_m(gap) * std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
+}
+
+void FixSmoother::study(const FixEpoch& epoch) {
+  const bool starts_block = seen_ % kBlockEpochs == 0;
+  const std::size_t block = seen_++ / kBlockEpochs;
+  if (starts_block && block % block_stride_ == 0 && blocks_.size() == kMaxBlocks) {
+    for (std::size_t i = 1; i < kMaxBlocks / 2; ++i) blocks_[i] = std::move(blocks_[2 * i]);
+    blocks_.resize(kMaxBlocks / 2);
+    block_stride_ *= 2;
+  }
+  if (block % block_stride_ != 0) return;
+  if (starts_block) blocks_.emplace_back();
+  FixTrack& track = blocks_.back();
+  if (track.empty() || epoch.time() > track.back().fix.time) track.emplace_back(epoch);
+}
+
+const GapModel& FixSmoother::model_for(float duration_s, float period_s) {
+  const auto key = static_cast<int>(std::lround(kModelsPerOctave * std::log2(duration_s)));
+  if (const auto known = models_.find(key); known != models_.end()) return known->second;
+
+  const bool is_linear = method_ == FixMethod::kLinear;
+  std::optional<GapModel> model = tune_gap_model(blocks_, duration_s, period_s, is_linear);
+  if (!model && duration_s > 3 * period_s) model = model_for(duration_s / 1.5F, period_s);
+  GapModel& kept = models_[key] = model.value_or(GapModel{});
+  kept.is_linear = is_linear;
+  return kept;
+}
+
+gnss::Guess FixSmoother::guess(const Gap& gap, float period_s, Time time) {
+  const GapModel& model = model_for(gap.duration_s(), period_s);
+  const Duration span = from_seconds(period_s / 4);
+  const gnss::Vec2 moved_m = model.offset_m(gap, time + span) - model.offset_m(gap, time - span);
+  return {model.offset_m(gap, time), moved_m / gnss::seconds(2 * span), gap.alt_m(time),
+          model.bound_m(gap, time)};
+}
+
+}  // namespace navmend::engine

@@ -1,0 +1,190 @@
+#include "navmend/gnss/bridge.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace navmend::gnss {
+namespace {
+
+// A stamp further back than this is a new run, as when a bag loops; a nearer one is out of turn.
+constexpr Duration kClockJump = std::chrono::seconds(5);
+
+constexpr std::int8_t kEstimatedQuality = 6;
+constexpr float kHighestAltM = 1e5F;
+constexpr float kHighestSpeedMps = 1e3F;
+
+bool is_measured(const Fix& fix) noexcept {
+  return fix.origin == Origin::kMeasured && fix.has_position();
+}
+
+bool is_receivers_estimate(const Fix& fix) noexcept {
+  return fix.origin == Origin::kEstimated && fix.method == FixMethod::kReceiver &&
+         fix.has_position();
+}
+
+}  // namespace
+
+void Bridge::Reception::add(const Fix& fix, float dt_s) noexcept {
+  constexpr float kRecentS = 1;
+  constexpr float kUsualS = 60;
+  const std::array<float, 2> values = {
+      fix.hdop, fix.satellites > 0 ? 1 / static_cast<float>(fix.satellites) : kNaNf};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!(values[i] > 0 && std::isfinite(values[i]))) continue;
+    Level& level = levels_[i];
+    if (level.usual == 0) level = {values[i], values[i]};
+    follow(level.recent, values[i], dt_s, kRecentS);
+    follow(level.usual, values[i], std::min(dt_s, kRecentS), kUsualS);
+  }
+}
+
+// Real outages come out about 1.7 times worse than cut ones, and most announce themselves so.
+float Bridge::Reception::widening() const noexcept {
+  constexpr float kOrdinaryChange = 1.15F;  // One satellite in eight comes or goes.
+  float worst = 1;
+  for (const Level& level : levels_) {
+    if (level.usual > 0) worst = std::max(worst, level.recent / (kOrdinaryChange * level.usual));
+  }
+  return std::min(worst, 2.0F);
+}
+
+Bridge::Bridge(const BridgeOptions& options, Duration period) noexcept
+    : options_(options),
+      max_outage_(from_seconds(static_cast<double>(options.max_outage_s))),
+      clock_(period),
+      gate_(options.max_distrust_s),
+      predictor_(options) {}
+
+bool Bridge::can_estimate(Time time) const noexcept {
+  return last_measured_ && time > last_measured_->time &&
+         time - last_measured_->time <= max_outage_;
+}
+
+std::optional<Time> Bridge::next_due() const noexcept {
+  if (clock_.period() == Duration{} || !can_estimate(clock_.next())) return std::nullopt;
+  return clock_.next() + clock_.margin() + latency_;
+}
+
+std::optional<Fix> Bridge::lose_epoch(Time silent_until) noexcept {
+  if (!last_measured_ || !clock_.is_lost_by(silent_until)) return std::nullopt;
+  const Time time = clock_.next();
+  if (!outage_start_) outage_start_ = time;
+  if (!can_estimate(time)) return std::nullopt;
+  clock_.skip();
+  return estimate(time);
+}
+
+Guess Bridge::guess(Time time) noexcept {
+  Guess guess = predictor_.guess(time);
+  guess.bound_m = guess.bound_m * widening() + gate_.doubt_m();
+  return guess;
+}
+
+Fix Bridge::estimate(Time time) noexcept {
+  Fix fix;
+  fix.time = time;
+  const Guess best = guess(time);
+  if (!(best.bound_m <= options_.max_error_m)) return fix;
+  plane_.place(best, fix);
+  fix.geoid_separation_m = geoid_separation_m_;
+  fix.quality = kEstimatedQuality;
+  fix.origin = Origin::kEstimated;
+  fix.method = options_.method;
+  return fix;
+}
+
+// Follows a rise at once and a fall slowly, so that a fix that is merely slow is waited for.
+void Bridge::follow_latency(Duration latency) noexcept {
+  const bool is_new = !last_stamp_ || latency > latency_ || latency_ - latency > kClockJump;
+  latency_ = is_new ? latency : latency_ - (latency_ - latency) / 32;
+}
+
+Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
+  Receipt receipt;
+  receipt.fix = fix;
+  if (last_stamp_ && *last_stamp_ - fix.time > kClockJump) {
+    const BridgeOptions options = options_;
+    new (this) Bridge(options, clock_.period());  // A temporary would not fit a chip's stack.
+    receipt.clock_reset = true;
+  }
+  if (!last_stamp_ || fix.time > *last_stamp_) {
+    follow_latency(received - fix.time);
+    clock_.observe(fix.time);
+    last_stamp_ = fix.time;
+  } else if (!is_measured(fix)) {
+    return receipt;
+  }
+
+  if (!is_measured(fix)) {
+    receive_flagged(receipt);
+  } else if (last_measured_ && fix.time <= last_measured_->time) {
+    receipt.verdict = Verdict::kOutOfTurn;
+  } else {
+    receive_measured(receipt);
+  }
+  return receipt;
+}
+
+void Bridge::receive_flagged(Receipt& receipt) noexcept {
+  Fix& fix = receipt.fix;
+  if (!last_measured_) return;
+  if (!outage_start_) outage_start_ = fix.time;
+  if (!can_estimate(fix.time)) return;
+  if (options_.keep_receiver_estimates && is_receivers_estimate(fix)) {
+    fix.bound_m = plane_.bound_m(fix, guess(fix.time));
+  } else {
+    fix = estimate(fix.time);
+    receipt.replaced = true;
+  }
+}
+
+void Bridge::receive_measured(Receipt& receipt) noexcept {
+  Fix& fix = receipt.fix;
+  // After an outage too long to bridge, the robot may be anywhere.
+  const bool continues =
+      last_measured_ &&
+      fix.time - last_measured_->time <= std::max(max_outage_, clock_.period() + clock_.margin());
+  if (!continues) plane_ = Plane({fix.lat_deg, fix.lon_deg});
+  const Plane::Spot spot = plane_.locate(fix);
+
+  Step step;
+  step.time = fix.time;
+  step.dt_s = continues ? seconds(fix.time - last_trusted_) : 0;
+  step.move_m = plane_.offset_m(spot);
+  if (fix.speed_mps < kHighestSpeedMps) step.doppler_mps = plane_.velocity_mps(fix);
+  if (const auto alt_m = static_cast<float>(fix.alt_m); std::abs(alt_m) < kHighestAltM)
+    step.alt_m = alt_m;
+  step.after_gap =
+      clock_.period() > Duration{} && fix.time - last_trusted_ > clock_.period() + clock_.margin();
+
+  // A fix that was given up on, and comes after all, ends no outage.
+  if (outage_start_ && fix.time - *outage_start_ > clock_.period() / 4) {
+    receipt.ends_outage = {*outage_start_};
+    if (continues) {
+      const Guess last = guess(fix.time);
+      receipt.ends_outage->error_m = (step.move_m - last.offset_m).norm();
+      receipt.ends_outage->bound_m = last.bound_m;
+    }
+  }
+  outage_start_.reset();
+
+  const bool repeats =
+      continues && fix.lat_deg == last_measured_->lat_deg && fix.lon_deg == last_measured_->lon_deg;
+  const bool is_gated = options_.method != FixMethod::kPca;  // The paper takes every fix.
+  receipt.verdict = is_gated ? gate_.judge(step, repeats) : Verdict::kTrusted;
+  fix.suspect = is_suspect(receipt.verdict);
+  reception_.add(fix, step.dt_s);
+  last_measured_ = fix;
+  if (fix.suspect) return;
+
+  step.jumped = receipt.verdict == Verdict::kRestart;
+  predictor_.add(step);
+  plane_.move_base(spot);
+  last_trusted_ = fix.time;
+  if (std::isfinite(fix.geoid_separation_m)) geoid_separation_m_ = fix.geoid_separation_m;
+}
+
+void Bridge::push(const Imu& /*imu*/, Time /*received*/) noexcept {}
+void Bridge::push(const Odometry& /*odometry*/, Time /*received*/) noexcept {}
+
+}  // namespace navmend::gnss

@@ -1,0 +1,118 @@
+#include "navmend/gnss/gate.hpp"
+
+#include <algorithm>
+
+namespace navmend::gnss {
+namespace {
+
+constexpr float kHardAccelMps2 = 5;  // Hard braking or cornering, kept up.
+constexpr float kSpeedGainMps = 10;  // The most that the mean speed rises over a long gap.
+constexpr float kTopSpeedMps = 100;  // For a track with no velocity yet.
+constexpr float kStampSlipS = 0.5F;  // Stamps in whole seconds, or taken on arrival.
+constexpr float kLeastJumpM = 3;     // Smaller jumps are ordinary multipath.
+constexpr float kNoiseFactor = 8;    // Misses have long tails.
+constexpr float kNoiseMemory = 20;   // In fixes.
+constexpr float kVelocityMemoryS = 0.3F;
+constexpr float kLongGapS = 2.5F;  // After it, the velocity is unknown and trust starts anew.
+constexpr float kPatienceSPerM = 0.05F;
+constexpr float kMostLastingM = 150;  // A larger jump is always doubted.
+constexpr float kLastingMemoryS = 600;
+constexpr float kLeastStaleM = 0.5F;
+constexpr float kStaleResolutions = 3;
+
+}  // namespace
+
+float Gate::Track::miss_m(const Step& step) const noexcept {
+  const Vec2 moved_m = step.move_m - at_m;
+  if (!velocity_mps.is_finite()) return moved_m.norm();
+  return (moved_m - velocity_mps * seconds(step.time - time)).norm();
+}
+
+float Gate::Track::reach_m(const Step& step) const noexcept {
+  const float dt_s = seconds(step.time - time);
+  if (!velocity_mps.is_finite()) return kTopSpeedMps * dt_s;
+  const float speed_mps = velocity_mps.norm();
+  const float turned_back_m = (2 * speed_mps + kSpeedGainMps) * dt_s;
+  return speed_mps * kStampSlipS + std::min(0.5F * kHardAccelMps2 * dt_s * dt_s, turned_back_m);
+}
+
+// Positions alone give the velocity, so that a wrong speed or course cannot condemn good fixes.
+void Gate::Track::extend(const Step& step) noexcept {
+  const float dt_s = seconds(step.time - time);
+  const Vec2 stepped_mps = (step.move_m - at_m) / dt_s;
+  if (!velocity_mps.is_finite()) velocity_mps = stepped_mps;
+  follow(velocity_mps, stepped_mps, dt_s, kVelocityMemoryS);
+  time = step.time;
+  at_m = step.move_m;
+}
+
+Verdict Gate::judge(const Step& step, bool repeats) noexcept {
+  if (!repeats) changed_ = step.time;
+  if (step.starts_track()) {
+    trusted_ = {step.time, step.time, {}, kNoVec2};
+    in_doubt_ = false;
+    return Verdict::kTrusted;
+  }
+  if (repeats && is_stale(step)) return Verdict::kStale;
+
+  const float slack_m = kLeastJumpM + kNoiseFactor * noise_m_;
+  const float miss_m = trusted_.miss_m(step);
+  const bool follows_rival =
+      in_doubt_ && rival_.miss_m(step) < std::min(miss_m, slack_m + rival_.reach_m(step));
+  if (follows_rival || miss_m > slack_m + trusted_.reach_m(step)) {
+    return doubt(step, follows_rival, miss_m);
+  }
+
+  if (!step.after_gap && trusted_.velocity_mps.is_finite()) {
+    follow(noise_m_, miss_m, 1, kNoiseMemory);
+  }
+  if (in_doubt_) lasting_jump_m_ = 0;
+  follow(lasting_jump_m_, 0.0F, step.dt_s, kLastingMemoryS);
+  if (!repeats) resolution_m_ = std::min(resolution_m_, step.move_m.norm());
+  trusted_.extend(step);
+  if (step.after_gap && step.dt_s > kLongGapS) trusted_ = {step.time, step.time, {}, kNoVec2};
+  return trust(step, Verdict::kTrusted);
+}
+
+bool Gate::is_stale(const Step& step) const noexcept {
+  const float frozen_s = seconds(step.time - changed_);
+  const float least_m = std::max(kLeastStaleM, kStaleResolutions * resolution_m_);
+  if (step.doppler_mps.is_finite()) {
+    // Receivers pin the position at rest while a slight speed remains.
+    const float speed_mps = step.doppler_mps.norm();
+    return speed_mps > 1 && speed_mps * frozen_s > least_m;
+  }
+  // With no speed to tell, the robot must have been too fast to stop on the spot.
+  const float speed_mps = trusted_.velocity_mps.norm();
+  const float stopping_m = speed_mps * speed_mps / (2 * kHardAccelMps2);
+  return std::min(stopping_m, speed_mps * frozen_s) > least_m && frozen_s <= max_distrust_s_;
+}
+
+Verdict Gate::trust(const Step& step, Verdict verdict) noexcept {
+  trusted_.time = step.time;
+  trusted_.at_m = {};
+  in_doubt_ = false;
+  return verdict;
+}
+
+Verdict Gate::doubt(const Step& step, bool follows_rival, float miss_m) noexcept {
+  if (!in_doubt_) doubt_since_ = step.time;
+  in_doubt_ = true;
+  if (follows_rival) {
+    rival_.extend(step);
+  } else {
+    rival_ = {step.time, step.time, step.move_m, kNoVec2};
+    jump_m_ = miss_m;
+  }
+  const float patience_s =
+      std::min(kPatienceSPerM * jump_m_, seconds(trusted_.time - trusted_.since));
+  if (jump_m_ > lasting_jump_m_ && seconds(step.time - rival_.since) <= patience_s &&
+      seconds(step.time - doubt_since_) < max_distrust_s_) {
+    return Verdict::kJump;
+  }
+  trusted_ = rival_;
+  lasting_jump_m_ = std::clamp(3 * jump_m_, lasting_jump_m_, kMostLastingM);
+  return trust(step, Verdict::kRestart);
+}
+
+}  // namespace navmend::gnss

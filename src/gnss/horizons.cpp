@@ -1,0 +1,62 @@
+#include "navmend/gnss/horizons.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace navmend::gnss {
+namespace {
+
+constexpr std::uint32_t kHalfLifeTrials = 400;
+constexpr std::uint32_t kLeastTrials = 8;  // With fewer, a horizon may only widen the curve.
+constexpr float kGrowthPower = 1.6F;       // Between a random walk of velocity and a steady turn.
+
+// Before any trial: a plain receiver on a vehicle that manoeuvres briskly.
+constexpr float kUntriedNoiseM = 4;
+constexpr float kUntriedAccelMps2 = 2;
+
+// How the robot moved of late says less about the far horizons than about the near ones.
+float scale_at(std::size_t horizon, float scale) noexcept {
+  if (horizon == 0) return scale;
+  const float root = std::sqrt(scale);
+  const float fourth_root = std::sqrt(root);
+  return std::array{root * fourth_root, root, fourth_root}[horizon - 1];
+}
+
+}  // namespace
+
+BoundCurve::BoundCurve() noexcept { calibrators_.fill(Calibrator(0, kHalfLifeTrials)); }
+
+void BoundCurve::observe(std::size_t horizon, float age_s, float error_m, float scale) noexcept {
+  Calibrator& calibrator = calibrators_[horizon];
+  calibrator.observe(error_m, scale_at(horizon, scale));
+  ages_s_[horizon] += (age_s - ages_s_[horizon]) / static_cast<float>(calibrator.count());
+}
+
+bool BoundCurve::is_calibrated() const noexcept { return calibrators_[0].count() >= kLeastTrials; }
+
+float BoundCurve::bound_m(float age_s, float scale) const noexcept {
+  float known_s = 0;
+  float known_m = 0;
+  for (std::size_t horizon = 0; horizon < kHorizons; ++horizon) {
+    const Calibrator& calibrator = calibrators_[horizon];
+    const float next_s = ages_s_[horizon];
+    if (next_s <= known_s) continue;
+    float next_m = std::max(calibrator.bound(scale_at(horizon, scale)), known_m);
+    if (calibrator.count() < kLeastTrials) {
+      if (known_s == 0) break;
+      next_m = std::max(next_m, known_m * std::pow(next_s / known_s, kGrowthPower));
+    }
+    if (age_s <= next_s) {
+      // Before the first horizon, about a third of the error is the receiver's noise.
+      if (known_s == 0) return next_m * (1 + 2 * age_s / next_s) / 3;
+      const float share = std::log(age_s / known_s) / std::log(next_s / known_s);
+      return known_m * std::pow(next_m / known_m, share);
+    }
+    known_s = next_s;
+    known_m = next_m;
+  }
+  if (known_s == 0) return kUntriedNoiseM + 0.5F * kUntriedAccelMps2 * age_s * age_s;
+  return known_m * std::pow(age_s / known_s, kGrowthPower);
+}
+
+}  // namespace navmend::gnss

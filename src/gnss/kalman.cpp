@@ -1,0 +1,52 @@
+#include "navmend/gnss/kalman.hpp"
+
+namespace navmend::gnss {
+namespace {
+
+constexpr float kUnknownVelocityM2ps2 = 400;
+
+}  // namespace
+
+void Kalman::predict(Covariance& p, float dt_s) const noexcept {
+  const float noise = process_noise_ * dt_s;
+  p.position += dt_s * (2 * p.mixed + dt_s * (p.velocity + noise * (1.0F / 3)));
+  p.mixed += dt_s * (p.velocity + 0.5F * noise);
+  p.velocity += noise;
+}
+
+Kalman::Gain Kalman::correct(Covariance& p) const noexcept {
+  const float inverse = 1 / (p.position + measurement_noise_);
+  const Gain gain = {p.position * inverse, p.mixed * inverse};
+  p = {gain.position * measurement_noise_, gain.velocity * measurement_noise_,
+       p.velocity - gain.velocity * p.mixed};
+  return gain;
+}
+
+void Kalman::add(const Step& step) noexcept {
+  const Covariance first = {measurement_noise_, 0, kUnknownVelocityM2ps2};
+  if (step.starts_track()) {
+    line_ = {};
+    horizontal_ = first;
+  } else {
+    predict(horizontal_, step.dt_s);
+    const Vec2 innovation_m = step.move_m - line_.offset_m - line_.velocity_mps * step.dt_s;
+    const Gain gain = correct(horizontal_);
+    line_.offset_m = innovation_m * (gain.position - 1);
+    line_.velocity_mps += innovation_m * gain.velocity;
+  }
+
+  if (!std::isfinite(line_.alt_m)) {
+    line_.alt_m = step.alt_m;
+    vertical_ = first;
+    return;
+  }
+  predict(vertical_, step.dt_s);
+  line_.alt_m += line_.climb_mps * step.dt_s;
+  if (!std::isfinite(step.alt_m)) return;
+  const float innovation_m = step.alt_m - line_.alt_m;
+  const Gain gain = correct(vertical_);
+  line_.alt_m += innovation_m * gain.position;
+  line_.climb_mps += innovation_m * gain.velocity;
+}
+
+}  // namespace navmend::gnss
