@@ -2,6 +2,7 @@
 navmend_module(core EMBEDDED LINKS Eigen3::Eigen)
 navmend_module(nmea EMBEDDED USES core)
 navmend_module(gnss EMBEDDED USES core)
+navmend_module(relay EMBEDDED USES nmea gnss)
 navmend_module(base USES core
   LINKS fmt::fmt cereal::cereal FastFloat::fast_float PkgConfig::yaml ZLIB::ZLIB)
 navmend_module(data USES base)
@@ -13,9 +14,12 @@ navmend_module(track USES learn pareto)
 navmend_module(engine USES gnss lidar track)
 navmend_module(io USES data nmea
   LINKS BZip2::BZip2 PkgConfig::lz4 PkgConfig::stb PkgConfig::zstd pugixml::pugixml SQLite::SQLite3)
+navmend_module(node USES engine io)
 navmend_module(twin USES lidar)
 navmend_module(eval USES engine
   LINKS Boost::headers)
 navmend_module(report USES engine
   LINKS nlohmann_json::nlohmann_json)
-navmend_module(jobs USES io twin eval report)
+navmend_module(jobs USES io relay node twin eval report)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/firmware/app firmware-app)
