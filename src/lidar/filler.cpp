@@ -21,4 +21,16 @@ std::optional<Scan> Filler::pop() {
   return scan;
 }
 
+void Filler::count_trial(const Estimate& estimate, float truth_m) {
+  const float error_m = std::abs(estimate.range_m - truth_m);
+  if (!std::isfinite(error_m) || estimate.bound_m > max_bound_m_) return;
+  ++record_.trials;
+  if (error_m <= estimate.bound_m) ++record_.trials_within_bound;
+}
+
+void Filler::count_scan(bool lost, bool in_prior_map) {
+  if (lost) ++record_.lost_scans;
+  if (in_prior_map) ++record_.scans_in_prior_map;
+}
+
 }  // namespace navmend::lidar

@@ -6,7 +6,9 @@
 
 namespace navmend::lidar {
 
-InterpolatingFiller::InterpolatingFiller() { calibrators_.fill(Calibrator(10, 5000)); }
+InterpolatingFiller::InterpolatingFiller(double max_bound_m) : Filler(max_bound_m) {
+  calibrators_.fill(Calibrator(10, 5000));
+}
 
 Calibrator& InterpolatingFiller::calibrator_for(float doubt_m) {
   constexpr int kLeastOctave = -6;
@@ -24,7 +26,10 @@ void InterpolatingFiller::push(Scan scan) {
       const float truth_m = scan.measured_m(trial.beam(offset, scan.size()));
       if (!std::isfinite(truth_m)) continue;
       const float doubt_m = chord.doubt_m(offset);
-      calibrator_for(doubt_m).observe(chord.range_m(offset) - truth_m, doubt_m);
+      const float range_m = chord.range_m(offset);
+      Calibrator& calibrator = calibrator_for(doubt_m);
+      count_trial({range_m, calibrator.bound(doubt_m)}, truth_m);
+      calibrator.observe(range_m - truth_m, doubt_m);
     }
   }
 

@@ -1,14 +1,82 @@
 #include "navmend/report/scan_repair.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "navmend/report/table.hpp"
 
 namespace navmend::report {
+namespace {
+
+double share_of(std::size_t part, std::size_t whole) {
+  return whole == 0 ? kNaN : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string estimated_text(const engine::ScanSummary& summary) {
+  std::string text =
+      fmt::format("  Estimated: {} of {} ({:.1f}%), by {}\n", grouped(summary.estimated_beams),
+                  counted(summary.blind_beams, "blind beam"),
+                  100 * share_of(summary.estimated_beams, summary.blind_beams), summary.method);
+  if (summary.open_beams > 0) {
+    text += fmt::format("    {} as no return\n", grouped(summary.open_beams));
+  }
+  if (!std::isnan(summary.median_bound_m)) {
+    text += fmt::format("    The median 95% bound is {:.3f} m\n", summary.median_bound_m);
+  }
+  if (const lidar::FillerRecord& record = summary.record; record.trials > 0) {
+    text += fmt::format("    Bounds held for {:.1f}% of {} hidden as a test\n",
+                        100 * share_of(record.trials_within_bound, record.trials),
+                        counted(record.trials, "measured beam"));
+  }
+  return text;
+}
+
+std::string declined_text(const engine::ScanSummary& summary) {
+  std::vector<std::string> reasons;
+  const auto add = [&reasons](std::size_t beams, const std::string& reason) {
+    if (beams > 0) reasons.push_back(fmt::format("{} {}", grouped(beams), reason));
+  };
+  add(summary.uncertain_beams, fmt::format("with a bound over {:g} m", summary.max_beam_error_m));
+  add(summary.unknown_beams, "with nothing to go by");
+  add(summary.out_of_range_beams, "outside the scanner's range limits");
+  return reasons.empty() ? "" : fmt::format("  Declined: {}\n", fmt::join(reasons, ", "));
+}
+
+std::string matching_text(const engine::ScanSummary& summary) {
+  std::string text;
+  if (summary.record.lost_scans > 0) {
+    text += fmt::format("  {} matched nothing seen before\n",
+                        counted(summary.record.lost_scans, "scan"));
+  }
+  if (summary.has_prior_map) {
+    const double share = share_of(summary.record.scans_in_prior_map, summary.scans);
+    text += fmt::format("  The prior map was used for {:.0f}% of the scans{}\n", 100 * share,
+                        share < 0.5 ? "; check the map, and give --initial-pose" : "");
+  }
+  return text;
+}
+
+}  // namespace
 
 Summary summarize(const engine::ScanSummary& summary) {
-  return {{{"blind_beams", summary.blind_beams}},
-          fmt::format("  {} masked\n", counted(summary.blind_beams, "blind beam"))};
+  const lidar::FillerRecord& record = summary.record;
+  Summary result;
+  result.data = {{"method", summary.method},
+                 {"blind_beams", summary.blind_beams},
+                 {"estimated_beams", summary.estimated_beams},
+                 {"no_return_beams", summary.open_beams},
+                 {"declined_beams",
+                  {{"uncertain", summary.uncertain_beams},
+                   {"unknown", summary.unknown_beams},
+                   {"out_of_range", summary.out_of_range_beams}}},
+                 {"median_bound_m", summary.median_bound_m},
+                 {"trial_beams", record.trials},
+                 {"trial_coverage", share_of(record.trials_within_bound, record.trials)},
+                 {"lost_scans", record.lost_scans}};
+  if (summary.has_prior_map) result.data["scans_in_prior_map"] = record.scans_in_prior_map;
+  if (summary.blind_beams > 0) {
+    result.text = estimated_text(summary) + declined_text(summary) + matching_text(summary);
+  }
+  return result;
 }
 
 }  // namespace navmend::report

@@ -4,6 +4,8 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "navmend/base/options.hpp"
 #include "navmend/data/sector.hpp"
@@ -22,32 +24,51 @@ void describe(ScanOptions& options, OptionTable& table);
 
 struct ScanSummary {
   Sectors blind;
+  std::string method;
+  double max_beam_error_m = 0;
+  bool has_prior_map = false;
   std::size_t scans = 0;
-  std::size_t blind_beams = 0;
+
+  std::size_t blind_beams = 0;  ///< The sum of the next four.
   std::size_t estimated_beams = 0;
+  std::size_t unknown_beams = 0;       ///< Declined: the method had nothing to go by.
+  std::size_t uncertain_beams = 0;     ///< Declined: the bound was over the limit.
+  std::size_t out_of_range_beams = 0;  ///< Declined: outside the scan's own range limits.
+
+  std::size_t open_beams = 0;    ///< Those of the estimates that are "no return".
+  double median_bound_m = kNaN;  ///< Of the other estimates.
+  lidar::FillerRecord record;
 };
 
 /// Emits each scan twice: masked (Role::kMasked) at once, and filled (Role::kFilled) when its
 /// estimates are ready.
 class ScanStage final : public Stage {
  public:
+  /// Throws UsageError if the options do not go together.
   ScanStage(const StreamPtr& stream, const ScanOptions& options, bool causal, Emit emit);
 
   void push(const Sample& sample) override;
   void finish() override;
 
-  [[nodiscard]] ScanSummary summary() const { return summary_; }
+  [[nodiscard]] ScanSummary summary() const;
+
+  /// The map that the filler has built; without cells if it has built none.
+  [[nodiscard]] OccupancyGrid map() const;
 
  private:
-  void emit_filled();
+  void emit_filled(Scan scan);
+  void decline_or_count(Scan& scan, std::size_t beam);
 
   StreamPtr masked_;
   StreamPtr filled_;
   Emit emit_;
-  double max_beam_error_m_;
   std::unique_ptr<lidar::Filler> filler_;
+  bool filling_;  ///< The filler rests until a beam is blind, unless its map is wanted.
   std::deque<Sample> waiting_;  ///< The scans that the filler holds, without their values.
+  BeamFan mask_fan_;
+  BeamMask mask_;
   ScanSummary summary_;
+  std::vector<std::size_t> bounds_by_mm_;
 };
 
 }  // namespace navmend::engine

@@ -7,15 +7,20 @@
 
 #include "navmend/base/options.hpp"
 #include "navmend/data/occupancy_grid.hpp"
+#include "navmend/learn/learner_options.hpp"
+#include "navmend/lidar/filler.hpp"
 
 namespace navmend::lidar {
 
-enum class FillMethod : std::uint8_t { kAuto, kMap, kInterpolate };
+class ScanModel;
+
+enum class FillMethod : std::uint8_t { kAuto, kMap, kInterpolate, kLearner };
 
 /// How blind beams are estimated. The library opens no files here: jobs::load_scan_files() reads
 /// those named into the fields beside them.
 struct FillOptions {
   FillMethod method = FillMethod::kAuto;
+  learn::Method learner = learn::Method::kTree;  ///< Which one, with FillMethod::kLearner.
   double max_beam_error_m = 0.5;  ///< An estimate whose 95% bound is wider is declined.
 
   std::optional<std::filesystem::path> map_file;
@@ -24,8 +29,18 @@ struct FillOptions {
   std::optional<std::filesystem::path> save_map_file;
 
   std::optional<std::filesystem::path> model_file;
+  std::shared_ptr<const ScanModel> model;
 };
 
 void describe(FillOptions& options, OptionTable& table);
+
+/// The method's name, as `--method` takes it.
+std::string method_name(const FillOptions& options);
+
+/// Throws UsageError if the method needs a model that the options lack, or builds no map to save.
+void validate(const FillOptions& options);
+
+/// Throws as validate() does.
+std::unique_ptr<Filler> make_filler(const FillOptions& options, bool causal);
 
 }  // namespace navmend::lidar

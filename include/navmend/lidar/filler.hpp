@@ -16,6 +16,20 @@ namespace navmend::lidar {
   return std::isnan(scan.bounds_m[beam]);
 }
 
+struct Estimate {
+  float range_m = kNaNf;  ///< +inf for no return.
+  float bound_m = kNaNf;
+};
+
+/// What a filler has found out about its own work.
+struct FillerRecord {
+  /// Measured returns that it hid from itself, and estimated within the caller's limit.
+  std::size_t trials = 0;
+  std::size_t trials_within_bound = 0;
+  std::size_t lost_scans = 0;  ///< That matched nothing seen before.
+  std::size_t scans_in_prior_map = 0;
+};
+
 /// Estimates the blind beams of one scanner's stream.
 ///
 /// A filler writes a range (+inf for no return) and a positive 95% bound into each blind beam that
@@ -23,12 +37,9 @@ namespace navmend::lidar {
 /// the order they came, and a causal filler holds none back.
 class Filler {
  public:
+  /// The record counts only estimates whose bound is at most `max_bound_m`.
+  explicit Filler(double max_bound_m = kInf) : max_bound_m_(max_bound_m) {}
   virtual ~Filler() = default;
-
-  /// Offline, a filler may ask to see the whole stream once before it fills any of it.
-  [[nodiscard]] virtual bool wants_preview() const { return false; }
-  virtual void preview(const Scan& /*scan*/) {}
-  virtual void end_preview() {}
 
   /// Takes a scan from with_blind_beams(). Its fan may differ from the last one's.
   virtual void push(Scan scan) = 0;
@@ -39,10 +50,16 @@ class Filler {
   /// The next scan whose estimates are ready.
   std::optional<Scan> pop();
 
+  [[nodiscard]] const FillerRecord& record() const { return record_; }
+
  protected:
   void deliver(Scan scan) { ready_.push_back(std::move(scan)); }
+  void count_trial(const Estimate& estimate, float truth_m);
+  void count_scan(bool lost, bool in_prior_map);
 
  private:
+  FillerRecord record_;
+  double max_bound_m_;
   std::deque<Scan> ready_;
 };
 

@@ -12,7 +12,7 @@ namespace navmend::lidar {
 /// come from doing the same to a run of visible beams in every scan.
 class InterpolatingFiller final : public Filler {
  public:
-  InterpolatingFiller();
+  explicit InterpolatingFiller(double max_bound_m = kInf);
 
   void push(Scan scan) override;
 

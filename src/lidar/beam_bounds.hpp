@@ -1,0 +1,51 @@
+#pragma once
+
+#include "lidar/verdict.hpp"
+#include "navmend/core/calibrator.hpp"
+#include "navmend/lidar/filler.hpp"
+
+namespace navmend::lidar {
+
+/// A verdict, as far as its bound depends on it.
+struct Claim {
+  float range_m = kNaNf;  ///< If the beam returns.
+  float scale_m = 1;      ///< A guess at its error, if it is the right surface.
+  float reach_m = 0;
+  bool on_surface = false;  ///< It probably ends on a known surface within reach.
+  OnlineLogistic<16>::Features risks{};
+  OnlineLogistic<8>::Features openness{};
+};
+
+/// One for each verdict of a gap. `fit` is that of the scan's match.
+void make_claims(const std::vector<Verdict>& verdicts, double step_rad, float fit, float reach_m,
+                 std::vector<Claim>& claims);
+
+/// Gives claims their 95% bounds. It learns the risk that a claim is well off, sorts claims into
+/// classes by that, and calibrates each class on its own errors.
+class BeamBounds {
+ public:
+  BeamBounds();
+
+  /// "No return" is bounded too: there is none within the reach less the bound.
+  [[nodiscard]] Estimate estimate(const Claim& claim) const;
+
+  /// `truth_m` may be +inf.
+  void learn(const Claim& claim, float truth_m, float weight);
+
+  /// Makes what was learnt count in estimate().
+  void refresh();
+
+ private:
+  static constexpr std::size_t kRiskClasses = 12;
+  static constexpr std::size_t kClasses = kRiskClasses + 2;  ///< The last two are of open beams.
+
+  [[nodiscard]] std::size_t class_of(const Claim& claim) const;
+
+  OnlineLogistic<16> risk_;
+  OnlineLogistic<16> overshoot_;
+  OnlineLogistic<8> no_return_;
+  std::array<Calibrator, kClasses> calibrators_;
+  std::array<float, kClasses> factors_{};
+};
+
+}  // namespace navmend::lidar

@@ -1,0 +1,38 @@
+#include "lidar/beam_estimator.hpp"
+
+namespace navmend::lidar {
+
+std::vector<Estimate> BeamEstimator::predict(const Evidence& evidence, const Gap& gap, bool trial) {
+  finder_.find(evidence, gap, trial, model_);
+  verdicts_.resize(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i)
+    verdicts_[i] = judge(finder_.stops(i), evidence.reach_m);
+  make_claims(verdicts_, evidence.scan.angle_step_rad, evidence.fit, evidence.reach_m, claims_);
+  std::vector<Estimate> estimates(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i) estimates[i] = bounds_.estimate(claims_[i]);
+  return estimates;
+}
+
+std::vector<Estimate> BeamEstimator::estimate(const Evidence& evidence, const Gap& gap) {
+  return predict(evidence, gap, false);
+}
+
+std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const Gap& gap,
+                                               float weight, Random& random) {
+  // Neighbouring beams fare alike, so a few are learnt from, and each counts for little.
+  constexpr std::size_t kLessons = 15;
+  constexpr float kLessonWeight = 0.3F;
+  std::vector<Estimate> estimates = predict(evidence, gap, true);
+  const std::size_t stride = std::max<std::size_t>(gap.count / kLessons, 1);
+  for (std::size_t i = random.below(stride); i < gap.count; i += stride) {
+    const float truth_m = evidence.scan.ranges_m[gap.beam(i, evidence.scan.size())];
+    if (std::isnan(truth_m)) continue;
+    // No return may be a dropout on any surface, so it says nothing of where the beam ended.
+    if (std::isfinite(truth_m)) model_.learn(finder_.stops(i), truth_m, kLessonWeight * weight);
+    bounds_.learn(claims_[i], truth_m, kLessonWeight * weight);
+  }
+  bounds_.refresh();
+  return estimates;
+}
+
+}  // namespace navmend::lidar

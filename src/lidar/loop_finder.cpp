@@ -1,0 +1,69 @@
+#include "lidar/loop_finder.hpp"
+
+#include <algorithm>
+
+#include "lidar/pose_search.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+/// The nearest keyframe to which the way along links is a detour.
+std::optional<KeyframeId> nearest_stranger(const ViewGraph& graph, const Pose2& pose,
+                                           const std::vector<Link>& around) {
+  std::vector<bool> is_known(graph.slots().size());
+  for (const Link& link : around) {
+    is_known[link.to] = link.length_m < 4 + 2.5 * distance_m(graph[link.to].pose, pose);
+  }
+  std::optional<KeyframeId> nearest;
+  double least_m = std::min<double>(4, around.size() >= 400 ? around.back().length_m / 3 : kInf);
+  for (KeyframeId id = 0; id < is_known.size(); ++id) {
+    if (!graph[id].view || is_known[id]) continue;
+    if (const double apart_m = distance_m(graph[id].pose, pose); apart_m < least_m) {
+      least_m = apart_m;
+      nearest = id;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+std::optional<Closure> LoopFinder::find(const ViewGraph& graph, KeyframeId newest,
+                                        const std::vector<Link>& around, const SurfelMap& local) {
+  constexpr std::size_t kSurfels = 250;
+  if (--rest_ > 0) return std::nullopt;
+  rest_ = 0;
+  const Pose2& pose = graph[newest].pose;
+  const std::optional<KeyframeId> stranger = nearest_stranger(graph, pose, around);
+  if (!stranger) return std::nullopt;
+
+  std::vector<Link> theirs = graph.around(*stranger, 5, 100);
+  const auto is_ours = [&](const Link& link) {
+    return std::any_of(around.begin(), around.end(),
+                       [&](const Link& ours) { return ours.to == link.to && ours.length_m < 3; });
+  };
+  theirs.erase(std::remove_if(theirs.begin(), theirs.end(), is_ours), theirs.end());
+  const Pose2 from_map = pose.inverse();
+  map_.clear();
+  for (const Link& link : pick_views(graph, theirs, pose, graph[newest].scan, 12)) {
+    map_.add(graph[link.to].view->surfels, from_map * graph[link.to].pose);
+  }
+  std::vector<TimedSurfel> surfels;
+  for (const Surfel& surfel : local.surfels()) {
+    if (length(surfel.at) < 12) surfels.push_back({surfel});
+  }
+  const std::vector<Match> matches =
+      search_poses(sample_of(surfels, kSurfels), map_, {{}, 0.7, 0.15}, 0.3);
+
+  const Match& best = matches[0];
+  const bool is_clear = matches.size() == 1 || matches[1].score < 0.8 * best.score;
+  const bool ok = best.fit > 0.4 && best.grip > 5 && is_clear;
+  if (!ok) {
+    rest_ = std::min(++failures_, 8);
+    return std::nullopt;
+  }
+  failures_ = 0;
+  return Closure{*stranger, newest, graph[*stranger].pose.inverse() * pose * best.pose};
+}
+
+}  // namespace navmend::lidar

@@ -1,0 +1,156 @@
+#include "navmend/lidar/map_filler.hpp"
+
+#include <algorithm>
+
+#include "lidar/beam_estimator.hpp"
+#include "lidar/map_drawing.hpp"
+#include "lidar/witness_caller.hpp"
+#include "navmend/lidar/scan_model.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+constexpr std::size_t kMostBeamsHeld = 2'000'000;
+static_assert(2 * MapFiller::kLookAheadScans < ViewGraph::kSafeScans,
+              "held scans need their anchors");
+
+/// Many at first, when there is most to learn.
+int trials_for(std::int64_t scan) {
+  if (scan < 500) return 3;
+  return scan < 2000 || scan % 2 == 0 ? 1 : 0;
+}
+
+/// A standing scanner shows the same again and again.
+float news_in(const Frame& frame) {
+  constexpr double kNewViewM = 0.02;
+  return static_cast<float>(std::min(0.1 + separation_m(frame.step, {}) / kNewViewM, 1.0));
+}
+
+}  // namespace
+
+struct MapFiller::State {
+  State(const FillOptions& options, bool is_causal)
+      : causal(is_causal),
+        start(options.initial_pose),
+        model(options.method == FillMethod::kAuto ? options.model : nullptr),
+        witnesses(is_causal ? 32 : 48) {
+    if (options.map) prior.emplace(*options.map);
+  }
+
+  Evidence evidence_for(std::size_t index) {
+    const Frame& frame = frames[index];
+    return {frame.scan,
+            frame.skew,
+            witnesses.call(tracker, frames, index),
+            frame.prior_from_scanner ? &*prior : nullptr,
+            frame.prior_from_scanner.value_or(Pose2{}),
+            reach_m,
+            frame.fit};
+  }
+
+  bool causal;
+  std::optional<Pose2> start;
+  std::shared_ptr<const ScanModel> model;
+  std::optional<PriorMap> prior;
+  Tracker tracker;
+  WitnessCaller witnesses;
+  BeamEstimator estimator;
+  Random random{0};
+  float reach_m = 0;
+
+  std::deque<Frame> frames;  ///< Of the held scans, after a few that were delivered.
+  std::deque<Scan> held;
+  std::size_t untried = 0;  ///< So many of the last frames have had no trials yet.
+};
+
+MapFiller::MapFiller(const FillOptions& options, bool causal)
+    : Filler(options.max_beam_error_m), state_(std::make_unique<State>(options, causal)) {}
+
+MapFiller::~MapFiller() = default;
+
+void MapFiller::push(Scan scan) {
+  State& state = *state_;
+  if (state.frames.empty()) {
+    if (!state.start) state.start = scan.odom_from_scanner.value_or(Pose2{});
+    if (state.prior) state.prior->start_at(*state.start);
+  }
+  Frame frame =
+      state.tracker.track(upright(scan), state.frames.empty() ? nullptr : &state.frames.back());
+  if (state.prior) frame.prior_from_scanner = state.prior->locate(*frame.view, frame.step);
+  for (const float range_m : frame.scan.ranges_m) {
+    if (range_m > state.reach_m && range_m < kInff) state.reach_m = range_m;
+  }
+  count_scan(frame.lost, frame.prior_from_scanner.has_value());
+
+  const std::size_t ahead = std::min(kLookAheadScans, kMostBeamsHeld / (scan.size() + 1));
+  state.frames.push_back(std::move(frame));
+  state.held.push_back(std::move(scan));
+  ++state.untried;
+  work_off(state.causal ? 0 : ahead);
+}
+
+void MapFiller::finish() { work_off(0); }
+
+void MapFiller::work_off(std::size_t scans_to_hold) {
+  State& state = *state_;
+  // Trials run ahead of the filling, so that even the first scan's bounds are calibrated.
+  for (; state.untried > scans_to_hold / 2; --state.untried) {
+    run_trials(state.frames.size() - state.untried);
+  }
+  for (; state.held.size() > scans_to_hold; state.held.pop_front()) {
+    fill(state.frames.size() - state.held.size(), state.held.front());
+    deliver(std::move(state.held.front()));
+  }
+  while (state.frames.size() > state.held.size() + WitnessCaller::kFarthestLag)
+    state.frames.pop_front();
+}
+
+void MapFiller::run_trials(std::size_t index) {
+  State& state = *state_;
+  const Frame& frame = state.frames[index];
+  const std::vector<Gap> blind = blind_gaps(frame.scan);
+  const int trials = blind.empty() ? 0 : trials_for(frame.number);
+  if (trials == 0) return;
+  const Evidence evidence = state.evidence_for(index);
+  for (int trial = 0; trial < trials; ++trial) {
+    const Gap gap = trial_gap(frame.scan, blind, state.random);
+    if (gap.count == 0) continue;
+    const std::vector<Estimate> estimates =
+        state.estimator.run_trial(evidence, gap, news_in(frame), state.random);
+    for (std::size_t i = 0; i < gap.count; ++i) {
+      count_trial(estimates[i], frame.scan.ranges_m[gap.beam(i, frame.scan.size())]);
+    }
+  }
+}
+
+void MapFiller::fill(std::size_t index, Scan& scan) {
+  State& state = *state_;
+  const std::vector<Gap> blind = blind_gaps(state.frames[index].scan);
+  if (blind.empty()) return;
+  if (state.model) state.model->fill(scan);
+
+  const Evidence evidence = state.evidence_for(index);
+  for (const Gap& gap : blind) {
+    const std::vector<Estimate> estimates = state.estimator.estimate(evidence, gap);
+    for (std::size_t i = 0; i < gap.count; ++i) {
+      const std::size_t upright_beam = gap.beam(i, scan.size());
+      const std::size_t beam = runs_clockwise(scan) ? scan.size() - 1 - upright_beam : upright_beam;
+      const Estimate& estimate = estimates[i];
+      if (std::isnan(estimate.range_m)) continue;
+      if (state.estimator.is_guess(i) && scan.bounds_m[beam] < estimate.bound_m) continue;
+      scan.ranges_m[beam] = estimate.range_m;
+      scan.bounds_m[beam] = estimate.bound_m;
+    }
+  }
+}
+
+OccupancyGrid MapFiller::map() const {
+  return draw_map(state_->tracker.graph(), state_->start.value_or(Pose2{}));
+}
+
+Pose2 MapFiller::pose() const {
+  if (state_->frames.empty()) return {};
+  return state_->start.value_or(Pose2{}) * state_->tracker.pose_of(state_->frames.back());
+}
+
+}  // namespace navmend::lidar

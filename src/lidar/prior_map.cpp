@@ -1,0 +1,107 @@
+#include "lidar/prior_map.hpp"
+
+#include <algorithm>
+
+#include "lidar/pose_search.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+/// The edge between a free cell and the occupied one beside it, facing the free cells around.
+Surfel wall_between(const OccupancyGrid& grid, int column, int row, int to_column, int to_row) {
+  constexpr int kAround = 2;
+  const Point side{static_cast<float>(to_column), static_cast<float>(to_row)};
+  Point open;
+  for (int up = -kAround; up <= kAround; ++up) {
+    for (int right = -kAround; right <= kAround; ++right) {
+      // Only the near side of a thin wall counts.
+      const Point away{static_cast<float>(right), static_cast<float>(up)};
+      if (dot(away, side) >= 0 && grid.at(column + right, row + up) == Cell::kFree)
+        open = open + away;
+    }
+  }
+  const Point middle{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
+  return {static_cast<float>(grid.cell_m) * (middle + 0.5F * side), unit(open), true};
+}
+
+std::vector<Surfel> walls_of(const OccupancyGrid& grid) {
+  std::vector<Surfel> walls;
+  for (int row = 0; row < grid.height; ++row) {
+    for (int column = 0; column < grid.width; ++column) {
+      if (grid.cells[grid.index(column, row)] != Cell::kOccupied) continue;
+      for (const auto& [right, up] : {std::pair(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+        if (grid.at(column + right, row + up) != Cell::kFree) continue;
+        walls.push_back(wall_between(grid, column, row, right, up));
+      }
+    }
+  }
+  std::stable_sort(walls.begin(), walls.end(),
+                   [](const Surfel& a, const Surfel& b) { return a.at.y < b.at.y; });
+  return walls;
+}
+
+}  // namespace
+
+PriorMap::PriorMap(const OccupancyGrid& grid)
+    : caster_(grid), map_from_grid_(grid.map_from_grid), walls_(walls_of(grid)) {}
+
+void PriorMap::gather_surroundings() {
+  constexpr double kRegatherM = 4;
+  constexpr float kRadiusM = 28;
+  if (map_from_surroundings_ && distance_m(*map_from_surroundings_, pose_) < kRegatherM) return;
+  const Pose2 in_grid = map_from_grid_.inverse() * pose_;
+  map_from_surroundings_ = map_from_grid_ * Pose2{in_grid.x_m, in_grid.y_m, 0};
+  const Point centre = Rigid(in_grid).shift;
+  surroundings_.clear();
+  auto wall = std::partition_point(walls_.begin(), walls_.end(), [&](const Surfel& surfel) {
+    return surfel.at.y < centre.y - kRadiusM;
+  });
+  for (; wall != walls_.end() && wall->at.y < centre.y + kRadiusM; ++wall) {
+    if (std::abs(wall->at.x - centre.x) > kRadiusM) continue;
+    surroundings_.add({wall->at - centre, wall->normal, true});
+  }
+}
+
+std::optional<Pose2> PriorMap::locate(const View& view, const Pose2& step) {
+  constexpr std::size_t kSurfels = 200;
+  constexpr double kKeepFit = 0.3;
+  constexpr double kFindFit = 0.5;
+  constexpr int kSearchEvery = 10;
+
+  pose_ = pose_ * step;
+  gather_surroundings();
+  std::vector<TimedSurfel> surfels = sample_of(view.surfels, kSurfels);
+  for (Surfel& surfel : surfels) surfel.at = surfel.at + depth_m_ * surfel.normal;
+  const Pose2 guess = map_from_surroundings_->inverse() * pose_;
+
+  Match match;
+  if (scans_adrift_ == 0) {
+    match = align(surfels, surroundings_, {guess, 0.02, 0.01}, guess);
+  } else if (scans_adrift_ % kSearchEvery == 1) {
+    match = search_poses(surfels, surroundings_, {guess, 0.5, 0.2}, 0.6)[0];
+  }
+  if (match.fit < (scans_adrift_ == 0 ? kKeepFit : kFindFit)) {
+    scans_adrift_ = scans_adrift_ % kSearchEvery + 1;
+    return std::nullopt;
+  }
+  scans_adrift_ = 0;
+  scans_ = std::min(scans_ + 1, 100);
+  depth_m_ =
+      std::clamp(depth_m_ - 1 * static_cast<float>(match.offset_m) / static_cast<float>(scans_ + 2),
+                 -0.1F, 0.1F);
+  pose_ = *map_from_surroundings_ * match.pose;
+  return pose_;
+}
+
+PriorMap::Hit PriorMap::cast(const Pose2& map_from_scanner, Point start, Point direction) const {
+  const Rigid turn({0, 0, map_from_scanner.yaw_rad});
+  const Point from = turn(start);
+  const Point along = turn(direction);
+  const GridCaster::Hit hit = caster_.cast(map_from_scanner.x_m + from.x,
+                                           map_from_scanner.y_m + from.y, along.x, along.y, kInf);
+  // Beams meet walls at all angles, which on average lengthens their way into a cell by a third.
+  const bool is_surface = hit.cell == Cell::kOccupied && hit.range_m > 0.15F;
+  return {hit.range_m + (is_surface ? 1.3F * depth_m_ : 0), is_surface};
+}
+
+}  // namespace navmend::lidar

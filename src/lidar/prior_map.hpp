@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "lidar/registration.hpp"
+#include "navmend/lidar/grid_caster.hpp"
+
+namespace navmend::lidar {
+
+/// A map that the user gave, and the scanner's place in it. It is matched apart from the live
+/// views, so a wrong or outdated map cannot bend those.
+class PriorMap {
+ public:
+  struct Hit {
+    float range_m;    ///< How far the map is free.
+    bool is_surface;  ///< Otherwise the map is unknown from there on.
+  };
+
+  explicit PriorMap(const OccupancyGrid& grid);
+
+  /// Says about where the next scan is, before its step.
+  void start_at(const Pose2& map_from_scanner) { pose_ = map_from_scanner; }
+
+  /// Moves on by `step` and matches a view. Empty while the map does not fit what is seen.
+  std::optional<Pose2> locate(const View& view, const Pose2& step);
+
+  /// Casts a ray that is given in the scanner's frame.
+  [[nodiscard]] Hit cast(const Pose2& map_from_scanner, Point start, Point direction) const;
+
+ private:
+  void gather_surroundings();
+
+  GridCaster caster_;
+  Pose2 map_from_grid_;
+  std::vector<Surfel> walls_;  ///< In the grid's frame, by rising y.
+  SurfelMap surroundings_;
+  std::optional<Pose2> map_from_surroundings_;
+  Pose2 pose_;
+  float depth_m_ = 0;  ///< How far real surfaces lie behind the edges of occupied cells.
+  int scans_adrift_ = 1;
+  int scans_ = 0;
+};
+
+}  // namespace navmend::lidar

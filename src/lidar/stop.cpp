@@ -1,0 +1,115 @@
+#include "lidar/stop.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+using Chance = OnlineLogistic<Stop::kFeatures>;
+
+/// A tenth view adds less than a second.
+float evidence_of(float weight) { return rough_log(1 + 10 * weight); }
+
+float remoteness(float range_m) { return rough_log(range_m / 3); }
+
+float flag(bool is_set) { return is_set ? 2 : 0; }
+
+float agreement(float range_m, float guess_m) {
+  return std::isnan(guess_m) ? 0 : 1 / (1 + square((range_m - guess_m) / tolerance_m(range_m)));
+}
+
+float free_in_prior(float range_m, float prior_free_m) {
+  return flag(range_m + 2 * tolerance_m(range_m) < prior_free_m);
+}
+
+}  // namespace
+
+StopModel::StopModel()
+    : chances_{Chance({-1.0, 1.0, 0.2, -0.7, 0, -0.2, 0.2, 0.7, -0.9, 0.4, 0.9, 1.0, 0.6, 0.2, 0.7,
+                       -0.5}),
+               Chance({-1.5, -0.4, -0.5, 0, 0.3, -0.6, 1.7, -1.1, 0.6, 0, 0, 0.4, -0.6, 0.5, -0.3,
+                       -0.7}),
+               Chance({-1.7, -0.7, 0, -0.4, -0.2, -0.6, 1.6, 1.1, 1.0, -1})} {}
+
+Stop StopModel::rated(Stop stop) const {
+  stop.chance = chances_[static_cast<int>(stop.kind)].probability(stop.features);
+  return stop;
+}
+
+Stop StopModel::surface(const Cluster& cluster, const Sighting& seen, const Guesses& guesses,
+                        float prior_free_m) const {
+  const float range_m = cluster.range_m();
+  const float vote = (cluster.front + 0.02F) / (cluster.front + seen.through + 0.04F);
+  const float on_chord = agreement(range_m, guesses.ranges_m[Guesses::kChord]);
+  const float on_flank =
+      std::max(agreement(range_m, guesses.ranges_m[0]), agreement(range_m, guesses.ranges_m[1]));
+  return rated(
+      {Stop::Kind::kSurface,
+       range_m,
+       0,
+       seen,
+       &cluster,
+       std::max(on_chord, on_flank),
+       {1, evidence_of(cluster.front), evidence_of(cluster.back), evidence_of(seen.through),
+        evidence_of(seen.silent), evidence_of(seen.near), 4 * vote - 2, 2 * cluster.recency,
+        2 * seen.through_recency, 2 * cluster.best, on_chord, on_flank, remoteness(range_m),
+        cluster.facing(), flag(cluster.in_prior), free_in_prior(range_m, prior_free_m)}});
+}
+
+Stop StopModel::guess(const GuessBasis& basis, const Sighting& seen, const Guesses& guesses,
+                      float prior_free_m) const {
+  const float range_m = guesses.ranges_m[basis.guess];
+  const bool is_chord = basis.guess == Guesses::kChord;
+  float seconded = -1;
+  for (const float other_m : guesses.ranges_m) seconded += agreement(range_m, other_m);
+  const float closeness = 1 / (1 + square(basis.away_m / 0.25F));  // About a person's width.
+  return rated({Stop::Kind::kGuess,
+                range_m,
+                0,
+                seen,
+                nullptr,
+                seconded / 2,
+                {1, flag(is_chord) / 2, evidence_of(seen.through), evidence_of(seen.silent),
+                 evidence_of(seen.near), 2 * seen.through_recency, seconded,
+                 rough_log(basis.away_m + 0.05F), is_chord ? 0 : evidence_of(basis.straight_m / 2),
+                 is_chord ? rough_log(guesses.chord_doubt_m / range_m) : 0, 2 * basis.novelty,
+                 4 * basis.novelty * closeness, evidence_of(basis.behind), remoteness(range_m),
+                 flag(seen.through > 0) / 2, free_in_prior(range_m, prior_free_m)}});
+}
+
+Stop StopModel::stretch(float range_m, const Sighting& seen, const Guesses& guesses,
+                        float prior_free_m) const {
+  const float chord_m = guesses.ranges_m[Guesses::kChord];
+  const float past_chord = std::isnan(chord_m) ? 0 : rough_log(range_m / chord_m);
+  return rated({Stop::Kind::kStretch,
+                range_m,
+                0,
+                seen,
+                nullptr,
+                0,
+                {1, evidence_of(seen.through), evidence_of(seen.silent), evidence_of(seen.near),
+                 2 * seen.through_recency, flag(seen.through > 0) / 2, std::min(past_chord, 0.0F),
+                 std::max(past_chord, 0.0F), remoteness(range_m), flag(range_m < prior_free_m)}});
+}
+
+void StopModel::learn(const std::vector<const Stop*>& stops, float truth_m, float weight) {
+  // The beam ended at the closest surface or guess that fits, or else in its stretch.
+  const Stop* end = nullptr;
+  float least = kInff;
+  for (const Stop* stop : stops) {
+    const float off_m = std::abs(stop->range_m - truth_m);
+    const bool is_stretch = stop->kind == Stop::Kind::kStretch;
+    const float spread_m = stop->cluster == nullptr ? 0 : stop->cluster->spread_m();
+    const float slack_m = is_stretch ? 0.25F * truth_m : 1.7F * tolerance_m(truth_m) + 2 * spread_m;
+    const float cost = is_stretch ? truth_m + off_m : off_m;
+    if (off_m < slack_m && cost < least) {
+      least = cost;
+      end = stop;
+    }
+  }
+  for (const Stop* stop : stops) {
+    if (end == nullptr && stop->range_m > truth_m) break;
+    chances_[static_cast<int>(stop->kind)].learn(stop->features, stop == end, weight);
+    if (stop == end) break;
+  }
+}
+
+}  // namespace navmend::lidar

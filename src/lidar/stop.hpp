@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lidar/online_logistic.hpp"
+#include "lidar/outline_caster.hpp"
+
+namespace navmend::lidar {
+
+/// A place where a hidden beam might end. A beam is a walk from stop to stop, which ends at each
+/// with a chance that depends on the evidence there.
+struct Stop {
+  enum class Kind : std::uint8_t {
+    kSurface,  ///< Where other views, or the prior map, have one.
+    kGuess,    ///< Where the surfaces beside the gap lead.
+    kStretch,  ///< Anywhere in a stretch of the beam: something that no view has seen.
+  };
+  static constexpr std::size_t kFeatures = 16;
+
+  Kind kind = Kind::kSurface;
+  float range_m = 0;
+  float chance = 0;
+  Sighting seen{};
+  const Cluster* cluster = nullptr;  ///< Of a surface.
+  float agreement = 0;               ///< With the guesses, from 0 to 1.
+  OnlineLogistic<kFeatures>::Features features{};
+};
+
+/// What the scan itself says of a hidden beam. A guess is NaN where there is none.
+struct Guesses {
+  static constexpr std::size_t kChord = 2;  ///< The first two are the flanks, carried on.
+
+  std::array<float, 3> ranges_m{};
+  float chord_doubt_m = 0;
+};
+
+/// What speaks for one of the Guesses.
+struct GuessBasis {
+  std::size_t guess = 0;
+  float away_m = 0;      ///< From the nearest return that it rests on.
+  float straight_m = 0;  ///< See Flank.
+  float novelty = 0;     ///< From 0 to 1: that return is of something that other views saw through.
+  float behind = 0;      ///< The support of the best surface further along the beam.
+};
+
+/// Gives stops their chances. These start from common sense and are learnt on the log at hand: how
+/// far one view that saw through a wall outweighs three that saw it depends on scanner and site.
+/// `prior_free_m` is how far the prior map is free along the beam; 0 without one.
+class StopModel {
+ public:
+  StopModel();
+
+  [[nodiscard]] Stop surface(const Cluster& cluster, const Sighting& seen, const Guesses& guesses,
+                             float prior_free_m) const;
+  [[nodiscard]] Stop guess(const GuessBasis& basis, const Sighting& seen, const Guesses& guesses,
+                           float prior_free_m) const;
+  [[nodiscard]] Stop stretch(float range_m, const Sighting& seen, const Guesses& guesses,
+                             float prior_free_m) const;
+
+  /// Takes a beam's stops, nearest first, and the range that it really had.
+  void learn(const std::vector<const Stop*>& stops, float truth_m, float weight);
+
+ private:
+  [[nodiscard]] Stop rated(Stop stop) const;
+
+  std::array<OnlineLogistic<Stop::kFeatures>, 3> chances_;  ///< By Stop::Kind.
+};
+
+}  // namespace navmend::lidar

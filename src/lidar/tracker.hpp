@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "lidar/loop_finder.hpp"
+#include "lidar/motion_model.hpp"
+#include "lidar/sweep_finder.hpp"
+#include "lidar/view_graph.hpp"
+
+namespace navmend::lidar {
+
+/// A scan that has been placed. Its pose hangs on a keyframe, and so follows when the graph bends.
+struct Frame {
+  std::int64_t number = 0;
+  Scan scan;  ///< Upright.
+  Skew skew;
+  std::shared_ptr<const View> view;
+  KeyframeId anchor = 0;
+  Pose2 anchor_from_scanner;
+  Pose2 step;         ///< From the frame before.
+  float fit = 0;      ///< See Match.
+  bool lost = false;  ///< It matched nothing, and its pose is a guess.
+  int stretch = 0;    ///< Counts the lost frames so far: poses agree only within one stretch.
+  std::optional<Pose2> prior_from_scanner;  ///< Its place in the prior map, where that is known.
+};
+
+/// Follows a scanner by matching each scan against the views around it, and keeps the map.
+class Tracker {
+ public:
+  /// Places the next upright scan. Now that the motion through `previous`, the last one returned,
+  /// is known from both sides, that is straightened again. It is null for the first scan.
+  Frame track(Scan scan, Frame* previous);
+
+  [[nodiscard]] Pose2 pose_of(const Frame& frame) const {
+    return graph_[frame.anchor].pose * frame.anchor_from_scanner;
+  }
+
+  [[nodiscard]] const ViewGraph& graph() const { return graph_; }
+
+  /// The keyframes that agree with this one well enough to be used with it.
+  [[nodiscard]] std::vector<Link> neighbourhood(KeyframeId id) const;
+
+ private:
+  Match match(Frame& frame, const Frame& previous);
+  void straighten_again(Frame& previous, const Frame& next);
+  [[nodiscard]] bool needs_keyframe(const Frame& frame) const;
+  void add_keyframe(Frame& frame, const Frame* previous);
+  void gather_local_map(KeyframeId id, const std::vector<Link>& around);
+
+  ViewGraph graph_;
+  SurfelMap local_;  ///< In the frame of the newest keyframe.
+  std::vector<Link> local_views_;
+  MotionModel motion_;
+  SweepFinder sweeps_;
+  LoopFinder loops_;
+  double usual_fit_ = 0.7;
+  double twist_rad_ = 0.02;
+};
+
+}  // namespace navmend::lidar

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lidar/stop.hpp"
+
+namespace navmend::lidar {
+
+/// Where a hidden beam most likely ends, and how sure that is.
+struct Verdict {
+  const Stop* stop = nullptr;  ///< Null if the beam has none.
+  float range_m = kNaNf;
+  float agreeing = 0;  ///< The probability that a return comes from about there,
+  float nearer = 0;    ///< and from clearly nearer.
+  float surfaces = 0;  ///< The probability that the beam ends on any known surface within reach.
+  float unseen = 0;    ///< The share of the way there that no view saw free.
+  float silent = 0;    ///< The share of the whole beam through which views mostly got no return.
+};
+
+/// Takes the median of where the walk over these stops ends, which has the least absolute error.
+Verdict judge(const std::vector<const Stop*>& stops, float reach_m);
+
+}  // namespace navmend::lidar

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "lidar/view.hpp"
+
+namespace navmend::lidar {
+
+/// A view that is asked about a scan's hidden beams.
+struct Witness {
+  const View* view;
+  Rigid scan_from_view;
+  Rigid view_from_scan;
+  float weight;   ///< Up to 1, for a view from the same spot.
+  float recency;  ///< Up to 1, for the scan next in time.
+};
+
+/// Bearings that every witness must ignore, so that a trial is as blind as the real thing.
+struct Blinkers {
+  float middle_rad = 0;  ///< From -pi to pi.
+  float half_width_rad = 0;
+};
+
+/// What the witnesses saw at one spot. Sums are of their weights.
+struct Sighting {
+  float through;          ///< Saw something behind it.
+  float through_recency;  ///< Of the latest that did.
+  float silent;           ///< Had it within reach, and got no return.
+  float near;             ///< Got a return from about there.
+};
+
+/// Asks the witnesses about many spots at once.
+class Inquiry {
+ public:
+  void clear();
+  void add(Point spot);
+
+  /// `reach_m` is the longest range that the scanner returns.
+  void ask(const std::vector<Witness>& witnesses, const Blinkers& blinkers, float reach_m);
+
+  /// The answers come in the order of the spots.
+  Sighting next_answer();
+
+ private:
+  std::vector<float> x_m_;
+  std::vector<float> y_m_;
+  std::vector<float> answers_;  ///< Each field of a Sighting for all spots, then the next field.
+  std::size_t answered_ = 0;
+};
+
+}  // namespace navmend::lidar

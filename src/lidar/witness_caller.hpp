@@ -1,0 +1,30 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "lidar/tracker.hpp"
+#include "lidar/witness.hpp"
+
+namespace navmend::lidar {
+
+/// Chooses the views that are asked about a scan: those next to it in time, which know what is
+/// moving, and the keyframes around it.
+class WitnessCaller {
+ public:
+  static constexpr int kFarthestLag = 8;  ///< In scans.
+
+  explicit WitnessCaller(std::size_t keyframes) : keyframes_(keyframes) {}
+
+  /// For `frames[index]`. Valid until the tracker or the frames change.
+  const std::vector<Witness>& call(const Tracker& tracker, const std::deque<Frame>& frames,
+                                   std::size_t index);
+
+ private:
+  std::size_t keyframes_;
+  std::int64_t picked_for_ = -1;  ///< The scan number of the anchor.
+  std::vector<Link> picked_;
+  std::vector<Witness> witnesses_;
+};
+
+}  // namespace navmend::lidar
