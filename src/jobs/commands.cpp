@@ -6,6 +6,7 @@
 #include "navmend/jobs/eval_track.hpp"
 #include "navmend/jobs/forecast.hpp"
 #include "navmend/jobs/repair.hpp"
+#include "navmend/jobs/simulate.hpp"
 #include "navmend/jobs/train_scan.hpp"
 #include "navmend/jobs/train_track.hpp"
 #include "navmend/jobs/watch.hpp"
@@ -14,9 +15,9 @@ namespace navmend::jobs {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = {
-      check_command(),       repair_command(),     convert_command(), train_scan_command(),
-      train_track_command(), forecast_command(),   watch_command(),   eval_scan_command(),
-      eval_gnss_command(),   eval_track_command(),
+      check_command(),      repair_command(),      convert_command(),    simulate_command(),
+      train_scan_command(), train_track_command(), forecast_command(),   watch_command(),
+      eval_scan_command(),  eval_gnss_command(),   eval_track_command(),
   };
   return all;
 }

@@ -1,0 +1,157 @@
+#include "navmend/jobs/simulate.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "navmend/base/text.hpp"
+#include "navmend/io/map_file.hpp"
+#include "navmend/report/scans.hpp"
+#include "navmend/report/streams.hpp"
+#include "navmend/report/table.hpp"
+#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/simulator.hpp"
+
+namespace navmend::jobs {
+namespace {
+
+std::optional<VelocityCommand> command_in(const Sample& sample) {
+  VelocityCommand command{sample.time(), kNaN, kNaN};
+  if (const auto* told = sample.get<VelocityCommand>()) command = *told;
+  if (const auto* done = sample.get<Odometry>()) {
+    command = {done->time, done->wheel_speed_mps, done->yaw_rate_radps};
+  }
+  if (!std::isfinite(command.speed_mps + command.yaw_rate_radps)) return std::nullopt;
+  return command;
+}
+
+std::string commands_stream(const io::Log& log, const std::string& asked) {
+  std::set<std::string> told;
+  std::set<std::string> done;
+  log.read("Reading", {true, false}, [&](Sample&& sample) {
+    if (!command_in(sample) || (!asked.empty() && sample.stream->name != asked)) return;
+    (sample.stream->kind == Kind::kOdometry ? done : told).insert(sample.stream->name);
+  });
+  const std::set<std::string>& names = told.empty() ? done : told;
+  if (names.empty()) {
+    throw InputError({log.name()},
+                     "has no velocity commands" + (asked.empty() ? "" : " on " + asked),
+                     "give Twist messages, or a CSV of time_s, wheel_speed_mps and yaw_rate_radps");
+  }
+  if (names.size() > 1) {
+    throw InputError({log.name()}, fmt::format("has commands on {}", fmt::join(names, " and ")),
+                     "pick one, as in --set commands_stream=" + *names.begin());
+  }
+  return *names.begin();
+}
+
+twin::Commands replay(const io::Log& log, const std::string& stream) {
+  return [source = std::shared_ptr<Source>(log.open({true, false})),
+          stream]() -> std::optional<VelocityCommand> {
+    while (const std::optional<Sample> sample = source->next()) {
+      if (sample->stream->name != stream) continue;
+      if (const std::optional<VelocityCommand> command = command_in(*sample)) return command;
+    }
+    return std::nullopt;
+  };
+}
+
+/// The named stream, or the first that the format holds.
+StreamPtr stream_for(const io::OutputFormat& format, const Source& source,
+                     const std::string& name) {
+  std::vector<std::string> held;
+  for (const StreamPtr& stream : source.streams()) {
+    if (std::count(format.kinds.begin(), format.kinds.end(), stream->kind) == 0) continue;
+    if (name.empty() || stream->name == name || stream->name == "/" + name) return stream;
+    held.push_back(stream->name);
+  }
+  throw UsageError(fmt::format("stream is '{}': .{} holds one of {}", name, format.extension,
+                               fmt::join(held, ", ")));
+}
+
+/// The first seconds show a table all its columns.
+void preview(Source& source, Sink& table) {
+  constexpr int kSamples = 50;
+  std::optional<Sample> sample = source.next();
+  for (int i = 0; i < kSamples && sample; ++i, sample = source.next()) table.preview(*sample);
+}
+
+report::Summary summarize(const twin::Simulator& simulator, const Census& census,
+                          const std::filesystem::path& output) {
+  report::Summary summary;
+  summary.data = {{"output", output.string()},
+                  {"distance_m", simulator.distance_m()},
+                  {"blind_deg", report::to_json(simulator.blind())}};
+  const report::Summary streams = report::summarize(census.streams());
+  summary.data["streams"] = streams.data;
+  summary.text = fmt::format("Drove {:.1f} m. Blind sectors: {}\n{}Wrote {}\n",
+                             simulator.distance_m(), report::sectors_text(simulator.blind()),
+                             streams.text, printable(output.string()));
+  return summary;
+}
+
+}  // namespace
+
+void describe(SimulateOptions& options, OptionTable& table) {
+  describe(options.twin, table);
+  table.add("commands", options.commands_file, "Replay this log's velocity commands").flag("LOG");
+  table.add("commands_stream", options.commands_stream, "Picks among several in that log");
+  table.add("stream", options.stream, "For a table: /scan, /fix, /truth, /odom or /imu")
+      .flag("NAME");
+  describe(options.read, table);
+  describe(options.write, table);
+}
+
+report::Summary simulate(const Files& files, const SimulateOptions& options, Monitor& monitor) {
+  const io::OutputFormat& format = io::output_format(files.output, options.write);
+  protect_inputs(files, files.output);
+  const OccupancyGrid map =
+      files.inputs.empty() ? twin::factory_floor() : io::read_map(files.inputs.front());
+  std::optional<io::Log> recorded;
+  std::string recorded_stream;
+  if (!options.commands_file.empty()) {
+    protect_inputs(std::vector{options.commands_file}, files.output);
+    recorded.emplace(std::vector{options.commands_file}, options.read, monitor);
+    recorded_stream = commands_stream(*recorded, options.commands_stream);
+  }
+  const auto start = [&] {
+    auto simulator = std::make_unique<twin::Simulator>(
+        map, options.twin, recorded ? replay(*recorded, recorded_stream) : nullptr);
+    if (!format.is_bag()) simulator->record_only(stream_for(format, *simulator, options.stream));
+    return simulator;
+  };
+
+  const std::unique_ptr<Sink> sink = format.create(files.output, options.write, monitor);
+  if (!format.is_bag()) preview(*start(), *sink);
+  const std::unique_ptr<twin::Simulator> simulator = start();
+  Census census;
+  while (const std::optional<Sample> sample = simulator->next()) {
+    monitor.progress("Driving", simulator->progress());
+    census.add(*sample);
+    sink->write(*sample);
+  }
+  sink->commit();
+  if (simulator->time_blocked() > Duration{}) {
+    monitor.warn(
+        fmt::format("the robot stood against an obstacle for {}; --initial-pose moves its start",
+                    report::duration_text(to_seconds(simulator->time_blocked()))));
+  }
+  return summarize(*simulator, census, files.output);
+}
+
+Command simulate_command() {
+  return {"simulate",
+          "Drive a robot through a map, and record its sensors",
+          "# Two minutes on the built-in factory floor\n"
+          "navmend simulate -o run.mcap\n"
+          "# Your own map, with people about, and no body in the scanner's view\n"
+          "navmend simulate site.yaml -o clear.mcap --duration 60 --people 5 --occluders none\n"
+          "# The commands of a recorded drive\n"
+          "navmend simulate -o replay.mcap --commands run.mcap",
+          Command::Inputs::kOptionalMap,
+          Command::Output::kLog,
+          describe_defaults<SimulateOptions>,
+          run_with<SimulateOptions, simulate>};
+}
+
+}  // namespace navmend::jobs
