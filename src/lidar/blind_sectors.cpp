@@ -234,16 +234,16 @@ class BlindFinder {
     return better == Border::kSharp && worse != Border::kSoft && has_turned();
   }
 
-  /// A piece beside a blind one is body too if it is a sliver, or stands in front of its echo.
+  /// A piece is body too if it stands in front of a blind one's echo, or is a sliver between two.
   [[nodiscard]] bool joins_body(const StuckPiece& piece, const BeamMask& blind) const {
-    const bool sliver = piece.last - piece.first < beams_in(kSliverDeg);
-    const auto joins = [&](std::ptrdiff_t edge, int side) {
-      const std::optional<std::ptrdiff_t> next = at(edge + side);
-      if (!next || blind[*next] == 0) return false;
-      return sliver ||
-             (habits_[*next].echoes() && habits_[*at(edge)].echo_m < habits_[*next].echo_m);
+    const auto walled = [&](std::ptrdiff_t index) { return !at(index) || blind[*at(index)] != 0; };
+    const auto in_front = [&](std::ptrdiff_t edge, std::ptrdiff_t index) {
+      return at(index) && walled(index) && habits_[*at(index)].echoes() &&
+             habits_[*at(edge)].echo_m < habits_[*at(index)].echo_m;
     };
-    return joins(piece.first, -1) || joins(piece.last, 1);
+    const bool is_sliver = piece.last - piece.first < beams_in(kSliverDeg);
+    return (is_sliver && walled(piece.first - 1) && walled(piece.last + 1)) ||
+           in_front(piece.first, piece.first - 1) || in_front(piece.last, piece.last + 1);
   }
 
   void add_fringe(std::ptrdiff_t edge, int side, BeamMask& blind) const {
@@ -254,7 +254,9 @@ class BlindFinder {
       if (!beam) return;
       const BeamHabit& habit = habits_[*beam];
       const bool grazing = grazes(*beam) && habit.echo_m <= habits_[*at(edge)].echo_m + kDepthStepM;
-      if (!grazing && habit.scene_share + habit.echo_share > dimmed_share) return;
+      const bool dimmed =
+          !habits_[*at(edge)].echoes() && habit.scene_share + habit.echo_share < dimmed_share;
+      if (!grazing && !dimmed) return;
       blind[*beam] = 1;
     }
   }

@@ -56,6 +56,8 @@ struct Scan {
   /// The scanner's drifting pose. If it is upside down, a beam at angle a points at yaw - a.
   std::optional<Pose2> odom_from_scanner;
   bool upside_down = false;
+  /// Where scan matching puts the scanner, in the filler's map. Set on filled scans; never stored.
+  std::optional<Pose2> map_from_scanner;
 
   [[nodiscard]] std::size_t size() const { return ranges_m.size(); }
   [[nodiscard]] BeamFan fan() const { return {size(), first_angle_rad, angle_step_rad}; }

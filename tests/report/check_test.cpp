@@ -1,0 +1,52 @@
+#include "navmend/report/scans.hpp"
+#include "navmend/report/table.hpp"
+#include "support/scratch.hpp"
+
+namespace navmend::report {
+namespace {
+
+Json findings_of(const std::vector<Scan>& scans) {
+  engine::ScanSurvey survey(lidar::BlindOptions{});
+  for (const Scan& scan : scans) survey.add(scan);
+  return summarize(survey.finish()).data["findings"];
+}
+
+Scan turn_of(std::size_t beams, double first_deg = -180, double view_deg = 360) {
+  Scan scan;
+  scan.first_angle_rad = radians(first_deg);
+  scan.angle_step_rad = radians(view_deg) / static_cast<double>(beams);
+  scan.ranges_m.assign(beams, 3);
+  scan.odom_from_scanner = Pose2{};
+  return scan;
+}
+
+TEST(ScanFindings, NameEachPeculiarityOnce) {
+  Scan flipped = turn_of(360);
+  flipped.upside_down = true;
+  flipped.range_max_m = 8;
+  EXPECT_EQ(findings_of({turn_of(360), turn_of(360)}), Json::array());
+  EXPECT_EQ(findings_of({turn_of(90), turn_of(360), turn_of(360)}), Json{"odd_first_turn"});
+  EXPECT_EQ(findings_of({turn_of(450), turn_of(456), turn_of(451), turn_of(451)}),
+            Json{"beam_count_varies"});
+  EXPECT_EQ(findings_of({turn_of(270, 135, -270)}), Json{"reversed"});
+  EXPECT_EQ(findings_of({turn_of(360, 0)}), Json{"zero_to_360"});
+  EXPECT_EQ(findings_of({turn_of(361, -180, 361)}), Json{"ends_overlap"});
+  EXPECT_EQ(findings_of({turn_of(360), flipped}),
+            Json::array({"range_limits_vary", "upside_down"}));
+}
+
+TEST(Table, AlignsNumbersRightAndKeepsNamesText) {
+  Table table({"Stream", "Count"});
+  table.add({"/\x1b[2J", grouped(1030200)});
+  table.add({"/\xc3\xa9", "7"});
+  EXPECT_EQ(table.text(0),
+            "Stream        Count\n/\\x1b[2J  1,030,200\n/\xc3\xa9                7\n");
+}
+
+TEST(Summary, WritesJsonWhateverBytesANameHolds) {
+  EXPECT_EQ(Json::parse(to_text({{"name", "a\xff\"b"}, {"size_m", kNaN}})),
+            Json::parse(R"({"name": "a\ufffd\"b", "size_m": null})"));
+}
+
+}  // namespace
+}  // namespace navmend::report

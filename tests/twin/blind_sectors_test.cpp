@@ -1,0 +1,149 @@
+#include "navmend/lidar/blind_sectors.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "navmend/twin/factory_floor.hpp"
+#include "twin/worlds.hpp"
+
+namespace navmend::twin {
+namespace {
+
+/// Each case runs with every kind of body, with odometry and without.
+class BlindSectorsTest : public testing::TestWithParam<std::tuple<Occluders, bool>> {
+ protected:
+  BlindSectorsTest() {
+    options.scanner.occluders = std::get<Occluders>(GetParam());
+    options.scanner.beams = 360;
+    options.scanner.rate_hz = 4;
+    options.scanner.max_range_m = 12;
+    options.start = Pose2{-25, 0, 0};
+  }
+
+  void drive(const OccupancyGrid& map, Commands commands = {}) {
+    Simulator simulator(map, options, std::move(commands));
+    std::optional<lidar::BlindTally> tally;
+    Pose2 wheels;
+    for (Sample& sample : test::record(simulator)) {
+      if (const auto* read = sample.get<Odometry>()) wheels = {read->x_m, read->y_m, read->yaw_rad};
+      Scan* scan = sample.get<Scan>();
+      if (scan == nullptr) continue;
+      if (has_odometry) scan->odom_from_scanner = wheels;
+      if (!tally) tally.emplace(scan->fan(), lidar::BlindOptions{}.max_body_m);
+      tally->add(*scan);
+    }
+    found = lidar::find_blind_beams(*tally);
+    body = mask_of(simulator.blind(), tally->fan());
+  }
+
+  void expect_only_the_body_masked() {
+    for (std::size_t beam = 0; beam < body.size(); ++beam) {
+      EXPECT_LE(found.blind[beam], body[beam]) << "beam " << beam << " is clear, but masked";
+      EXPECT_GE(found.blind[beam] + found.doubtful[beam], body[beam]) << "beam " << beam;
+    }
+  }
+
+  /// Crates of a metre, every few metres, at changing distances from the x axis.
+  static bool is_crate(double x, double beside_m) {
+    const double nearest_m = 0.8 + std::fmod(std::floor(x / 3 + 50) * 1.37, 4);
+    return std::fmod(x + 150, 3) < 1 && beside_m > nearest_m && beside_m < nearest_m + 1;
+  }
+
+  TwinOptions options;
+  bool has_odometry = std::get<bool>(GetParam());
+  lidar::BlindBeams found;
+  BeamMask body;
+};
+
+TEST_P(BlindSectorsTest, FindsExactlyTheBodyOnATourAmongPeople) {
+  options.start.reset();
+  options.duration_s = 50;
+  options.people = 4;
+  drive(factory_floor());
+  EXPECT_EQ(found.blind, body);
+  EXPECT_EQ(std::count(found.doubtful.begin(), found.doubtful.end(), 1), 0);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksAFollowedWall) {
+  drive(test::world(80, 14, [](double x, double y) { return y > 0.5 || is_crate(x, -y); }),
+        test::steadily(1, 0, 50));
+  expect_only_the_body_masked();
+  EXPECT_EQ(found.doubtful[180 + 75], 1);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksAWallThatIsFollowedRoundABend) {
+  options.start = Pose2{0, -5.4, 0};
+  drive(test::world(14, 14,
+                    [](double x, double y) {
+                      const double radius_m = std::hypot(x, y);
+                      return radius_m > 6 || (radius_m < 4.5 && is_crate(x, y + 4.5));
+                    }),
+        test::steadily(1, 1 / 5.4, 50));
+  expect_only_the_body_masked();
+}
+
+TEST_P(BlindSectorsTest, NeverMasksACorridorsWallsOrItsOpenEnd) {
+  drive(test::world(80, 4, [](double, double y) { return std::abs(y) > 0.7; }),
+        test::steadily(1, 0, 50));
+  expect_only_the_body_masked();
+  EXPECT_EQ(found.doubtful[180], 1);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksTheOpenEndOfAnAisle) {
+  drive(test::world(80, 14, [](double x, double y) { return is_crate(x, std::abs(y) + 0.3); }),
+        test::steadily(1, 0, 50));
+  expect_only_the_body_masked();
+}
+
+TEST_P(BlindSectorsTest, NeverMasksAnOpenField) {
+  options.start = Pose2{};
+  drive(test::world(30, 30, [](double, double) { return false; }), test::steadily(1, 0.3, 50));
+  expect_only_the_body_masked();
+  EXPECT_EQ(std::count(found.blind.begin(), found.blind.end(), 1), 0);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksTheOpenSideOfAField) {
+  drive(test::world(80, 14, [](double x, double y) { return is_crate(x, y); }),
+        test::steadily(1, 0, 50));
+  expect_only_the_body_masked();
+}
+
+TEST_P(BlindSectorsTest, NeverMasksTheOpenSideWhileCirclingAStack) {
+  options.start = Pose2{0, -4, 0};
+  drive(test::world(30, 30,
+                    [](double x, double y) { return std::abs(x) < 2.5 && std::abs(y) < 0.6; }),
+        test::steadily(1, 0.25, 50));
+  expect_only_the_body_masked();
+}
+
+TEST_P(BlindSectorsTest, MasksNothingWhileTheRobotStandsInACrowd) {
+  options.start = Pose2{};
+  options.people = 12;
+  drive(test::world(12, 12,
+                    [](double x, double y) {
+                      return std::max(std::abs(x), std::abs(y)) > 5 || std::hypot(x - 0.8, y) < 0.2;
+                    }),
+        test::steadily(0, 0, 50));
+  EXPECT_EQ(std::count(found.blind.begin(), found.blind.end(), 1), 0);
+  EXPECT_EQ(found.doubtful[180], 1);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksAPoleThatOdometryShowsToBeCircled) {
+  has_odometry = true;  // Scans alone cannot tell it from a mast.
+  options.start = Pose2{0, -1.2, 0};
+  drive(test::world(14, 10,
+                    [](double x, double y) {
+                      return std::abs(x - 1) > 5 || std::abs(y) > 3.5 || std::hypot(x, y) < 0.3;
+                    }),
+        test::steadily(0.6, 0.5, 40));
+  expect_only_the_body_masked();
+}
+
+INSTANTIATE_TEST_SUITE_P(Twin, BlindSectorsTest,
+                         testing::Combine(testing::Values(Occluders::kEcho, Occluders::kSilent,
+                                                          Occluders::kNone),
+                                          testing::Bool()));
+
+}  // namespace
+}  // namespace navmend::twin
