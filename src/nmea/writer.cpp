@@ -1,0 +1,177 @@
+#include "navmend/nmea/writer.hpp"
+
+#include <algorithm>
+
+#include "navmend/core/calendar.hpp"
+#include "navmend/nmea/sentence.hpp"
+#include "nmea/fields.hpp"
+
+namespace navmend::nmea {
+namespace {
+
+constexpr int kMeasuredDecimals = 8;  // Of minutes: as fine as RTK receivers send.
+constexpr int kEstimateDecimals = 6;  // 2 mm, and the sentence stays within 82 characters.
+
+/// Appends sentences to a buffer, which has room for the longest that these fields can make.
+class Line {
+ public:
+  explicit Line(char* buffer) : first_(buffer), end_(buffer) {}
+
+  [[nodiscard]] std::string_view text() const {
+    return {first_, static_cast<std::size_t>(end_ - first_)};
+  }
+
+  Line& start(std::string_view name) {
+    *end_++ = '$';
+    body_ = end_;
+    return add(name);
+  }
+
+  void finish() {
+    unsigned checksum = 0;
+    for (const char* at = body_; at != end_; ++at) checksum ^= static_cast<unsigned char>(*at);
+    constexpr char kHex[] = "0123456789ABCDEF";
+    const char ending[] = {'*', kHex[checksum / 16], kHex[checksum % 16], '\r', '\n'};
+    add({ending, sizeof ending});
+  }
+
+  Line& word(std::string_view text) { return add(",").add(text); }
+  Line& letter(char c) { return word({&c, 1}); }
+
+  /// Empty if it is negative.
+  Line& count(int value, int width) { return value < 0 ? add(",") : add(",").digits(value, width); }
+
+  /// Empty for NaN, and for a million or more.
+  Line& number(double value, int decimals) {
+    add(",");
+    const double size = std::abs(value);
+    if (!(size < 1e6)) return *this;
+    auto whole = static_cast<std::uint32_t>(size);
+    auto fraction =
+        static_cast<std::uint32_t>(std::lround((size - whole) * kPowersOfTen[decimals]));
+    whole += fraction / kPowersOfTen[decimals];
+    fraction %= kPowersOfTen[decimals];
+    if (value < 0 && whole + fraction > 0) add("-");
+    return digits(whole, 1).trimmed(fraction, decimals, 1);
+  }
+
+  Line& number(float value, int decimals) { return number(static_cast<double>(value), decimals); }
+
+  Line& clock(Duration of_day) {
+    const auto seconds = static_cast<std::uint32_t>(of_day.count() / kPowersOfTen[9]);
+    const auto ns = static_cast<std::uint32_t>((of_day - std::chrono::seconds(seconds)).count());
+    add(",").digits(seconds / 3600 * 10'000 + seconds / 60 % 60 * 100 + seconds % 60, 6);
+    return trimmed(ns, 9, 2);
+  }
+
+  Line& date(std::int32_t day) {
+    if (day == 0) return add(",");
+    const Date date = date_of_day(day);
+    return count(date.day * 10'000 + date.month * 100 + date.year % 100, 6);
+  }
+
+  Line& position(const Fix& fix, int decimals) {
+    if (fix.origin == Origin::kMissing ||
+        !(std::abs(fix.lat_deg) <= 90 && std::abs(fix.lon_deg) <= 180)) {
+      return add(",,,,");
+    }
+    return coordinate(fix.lat_deg, 2, decimals, "NS").coordinate(fix.lon_deg, 3, decimals, "EW");
+  }
+
+ private:
+  Line& add(std::string_view text) {
+    for (const char c : text) *end_++ = c;
+    return *this;
+  }
+
+  /// With zeros in front, up to `width`.
+  Line& digits(std::uint32_t value, int width) {
+    while (width < kMaxDecimals && value >= kPowersOfTen[width]) ++width;
+    for (int at = width - 1; at >= 0; --at, value /= 10)
+      end_[at] = static_cast<char>('0' + value % 10);
+    end_ += width;
+    return *this;
+  }
+
+  /// The point and the decimals, without zeros past the first `fewest`.
+  Line& trimmed(std::uint32_t fraction, int decimals, int fewest) {
+    for (; decimals > fewest && fraction % 10 == 0; --decimals) fraction /= 10;
+    return add(".").digits(fraction, decimals);
+  }
+
+  Line& coordinate(double angle_deg, int width, int decimals, const char* sides) {
+    const std::int64_t steps = std::llround(std::abs(angle_deg) * (60.0 * kPowersOfTen[decimals]));
+    const auto minutes = static_cast<std::uint32_t>(steps / kPowersOfTen[decimals]);
+    const auto fraction =
+        static_cast<std::uint32_t>(steps - std::int64_t{minutes} * kPowersOfTen[decimals]);
+    add(",").digits(minutes / 60 * 100 + minutes % 60, width + 2).trimmed(fraction, decimals, 4);
+    return letter(sides[angle_deg < 0 ? 1 : 0]);
+  }
+
+  char* first_;
+  char* end_;
+  char* body_ = nullptr;
+};
+
+/// The GGA quality that agrees with the fix's origin.
+int quality_of(const Fix& fix, Marking marking) {
+  if (fix.origin == Origin::kMissing) return 0;
+  if (is_our_estimate(fix)) return marking == Marking::kMarked ? 6 : 1;
+  const bool says_estimated = fix.quality >= 6 && fix.quality <= 8;
+  if (fix.origin == Origin::kEstimated) return says_estimated ? fix.quality : 6;
+  return fix.quality > 0 && !says_estimated ? fix.quality : 1;
+}
+
+void write_mark(const Fix& fix, Duration of_day, Line& line) {
+  // Rounded up, so that a bound neither tightens nor vanishes.
+  const float bound_m = std::ceil(fix.bound_m * 1000 - 0.01F) / 1000;
+  line.start("PNAVF").clock(of_day).letter(is_our_estimate(fix) ? 'E' : 'S');
+  line.word(to_string(fix.method)).number(bound_m, 3).finish();
+}
+
+}  // namespace
+
+std::string_view Writer::epoch(const Fix& fix) noexcept {
+  const auto [day, of_day] = split_day(fix.time);
+  const bool is_ours = is_our_estimate(fix);
+  const int quality = quality_of(fix, marking_);
+  const int decimals = is_ours ? kEstimateDecimals : kMeasuredDecimals;
+  Line line(text_.data());
+  if (is_ours || fix.suspect) write_mark(fix, of_day, line);
+
+  line.start("GPGGA").clock(of_day).position(fix, decimals).count(quality, 1);
+  line.count(is_ours ? (quality == 6 ? 0 : -1) : fix.satellites, 2);
+  line.number(is_ours ? kNaNf : fix.hdop, 2).number(fix.alt_m, 3).word("M");
+  line.number(fix.geoid_separation_m, 3).word("M,,").finish();
+
+  const char mode = quality <= 8 ? "NADPRFEMS"[quality] : 'D';
+  line.start("GPRMC").clock(of_day).letter(quality == 0 || (quality >= 6 && quality <= 8) ? 'V'
+                                                                                          : 'A');
+  line.position(fix, decimals).number(static_cast<double>(fix.speed_mps) * (1 / kKnotMps), 3);
+  line.number(fix.course_deg, is_ours ? 1 : 3).date(day).word(",").letter(mode).finish();
+
+  const float sigma_m = is_ours ? fix.bound_m / kSigmasPerBound : fix.accuracy_m;
+  if (fix.origin != Origin::kMissing && !std::isnan(sigma_m)) {
+    line.start("GPGST").clock(of_day).word("").number(sigma_m, 3).number(sigma_m, 3).word("0.0");
+    line.number(sigma_m, 3).number(sigma_m, 3).word("").finish();
+  }
+  return line.text();
+}
+
+std::string_view Writer::mark(const Fix& fix) noexcept {
+  Line line(text_.data());
+  write_mark(fix, split_day(fix.time).of_day, line);
+  return line.text();
+}
+
+std::string_view Writer::imu(const Imu& imu) noexcept {
+  Line line(text_.data());
+  line.start("PNAVI").clock(split_day(imu.time).of_day);
+  for (const float value : imu.gyro_radps) line.number(value, 5);
+  for (const float value : imu.accel_mps2) line.number(value, 3);
+  for (const float value : imu.mag_ut) line.number(value, 2);
+  line.finish();
+  return line.text();
+}
+
+}  // namespace navmend::nmea
