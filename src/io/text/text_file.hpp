@@ -60,6 +60,16 @@ class TextFile {
   bool line_is_open_ = false;
 };
 
+/// A text file has no time of recording, so a value's own stands for it.
+template <class Value>
+Sample sample_of(StreamPtr stream, Value value) {
+  Sample sample;
+  sample.stream = std::move(stream);
+  sample.log_time = value.time;
+  sample.value = std::move(value);
+  return sample;
+}
+
 /// Text from a file, short and harmless enough to stand in a message.
 std::string excerpt(std::string_view text);
 
