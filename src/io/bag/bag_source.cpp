@@ -82,15 +82,19 @@ class BagSource final : public Source {
   /// A message that cannot be unpacked stays as it is.
   void unpack(Message& message) {
     if (!unpacker_) unpacker_ = Unpacker::create(Compression::kZstd);
+    Unpacker::Outcome outcome{};
     try {
-      const bool is_whole = unpacker_->unpack(message.bytes, kMaxRecordBytes, unpacked_);
-      if (unpacked_.size() > kMaxRecordBytes) {
-        throw InputError(place_of(message), "has a message that unpacks to too many bytes",
-                         std::string(kRecordLimitHint));
-      }
-      if (!is_whole) throw Damage("a message is cut");
-      message.bytes = unpacked_;
+      outcome = unpacker_->unpack(message.bytes, kMaxRecordBytes, unpacked_);
     } catch (const Damage&) {
+      outcome = Unpacker::Outcome::kCut;
+    }
+    if (outcome == Unpacker::Outcome::kTooLarge) {
+      throw InputError(place_of(message), "has a message that unpacks to too many bytes",
+                       std::string(kRecordLimitHint));
+    }
+    if (outcome == Unpacker::Outcome::kWhole) {
+      message.bytes = unpacked_;
+    } else {
       unpacker_.reset();
     }
   }

@@ -68,8 +68,7 @@ void ChunkedReader::note_damage(std::uint64_t offset, const std::string& cause) 
   }
   if (first_damage_ && *first_damage_ <= offset) return;
   first_damage_ = offset;
-  monitor_.warn(fmt::format("{}: the recording was not finished ({}); read as far as it is whole",
-                            to_string(place), cause));
+  warn_of_unfinished(place, cause, monitor_);
 }
 
 void ChunkedReader::refuse_if_oversized(std::uint64_t offset, std::uint64_t size) const {
@@ -141,12 +140,17 @@ void ChunkedReader::unpack(const Packing& packing, std::string& records) {
   stored.resize(std::min(packing.packed_size, left));
   file_.read(packing.offset, stored.size(), stored.data());
 
-  const bool is_whole = compression == Compression::kNone ||
-                        Unpacker::create(compression)
-                            ->unpack(stored, packing.size.value_or(kMaxRecordBytes), records);
-  refuse_if_oversized(packing.offset, records.size());
+  using Outcome = Unpacker::Outcome;
+  const Outcome outcome =
+      compression == Compression::kNone
+          ? Outcome::kWhole
+          : Unpacker::create(compression)
+                ->unpack(stored, packing.size.value_or(kMaxRecordBytes), records);
+  if (outcome == Outcome::kTooLarge && !packing.size) {
+    refuse_if_oversized(packing.offset, kMaxRecordBytes + 1);
+  }
   if (packing.packed_size > left) throw Damage(std::string(kCut));
-  if (!is_whole || records.size() != packing.size.value_or(records.size())) {
+  if (outcome != Outcome::kWhole || records.size() != packing.size.value_or(records.size())) {
     throw Damage("a chunk does not have the size that it states");
   }
 }
@@ -171,6 +175,7 @@ void ChunkedReader::read_records(const Block& block, Loaded& loaded) {
 }
 
 void ChunkedReader::load(const Block& block) {
+  if (spare_ && kBytesHeldBy(*spare_) > kMaxHeldBytes / 4) spare_.reset();
   std::unique_ptr<Loaded> loaded = spare_ ? std::move(spare_) : std::make_unique<Loaded>();
   loaded->records.clear();
   loaded->messages.clear();

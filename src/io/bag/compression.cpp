@@ -7,15 +7,21 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "io/bag/bytes.hpp"
 
 namespace navmend::io::bag {
 namespace {
 
+constexpr std::size_t kMostPerStep = 2 << 20;
+
+/// Beyond this, a frame is first unpacked without keeping it, to learn its size.
+constexpr std::size_t kUnmeasuredBytes = 30 << 20;
+
 class Bz2Unpacker final : public Unpacker {
  public:
-  Bz2Unpacker() {
+  Bz2Unpacker() : Unpacker(Compression::kBz2) {
     if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
   }
   ~Bz2Unpacker() override { BZ2_bzDecompressEnd(&stream_); }
@@ -39,7 +45,7 @@ class Bz2Unpacker final : public Unpacker {
 
 class Lz4Unpacker final : public Unpacker {
  public:
-  Lz4Unpacker() {
+  Lz4Unpacker() : Unpacker(Compression::kLz4) {
     if (LZ4F_createDecompressionContext(&context_, LZ4F_VERSION) != 0) throw std::bad_alloc();
   }
   ~Lz4Unpacker() override { LZ4F_freeDecompressionContext(context_); }
@@ -62,7 +68,7 @@ class Lz4Unpacker final : public Unpacker {
 
 class ZstdUnpacker final : public Unpacker {
  public:
-  ZstdUnpacker() {
+  ZstdUnpacker() : Unpacker(Compression::kZstd) {
     if (context_ == nullptr) throw std::bad_alloc();
   }
   ~ZstdUnpacker() override { ZSTD_freeDCtx(context_); }
@@ -144,26 +150,46 @@ std::unique_ptr<Unpacker> Unpacker::create(Compression compression) {
   return std::make_unique<ZstdUnpacker>();
 }
 
-bool Unpacker::unpack(std::string_view packed, std::size_t max_bytes, std::string& bytes) {
-  constexpr std::size_t kMostPerStep = 2 << 20;
-  const std::size_t first_guess = 16 * packed.size() + 256;
-  bytes.clear();
-  for (bool goes_on = true; goes_on && bytes.size() <= max_bytes;) {
-    const std::size_t filled = bytes.size();
+std::size_t Unpacker::measure(std::string_view packed, std::size_t max_bytes) const {
+  const std::unique_ptr<Unpacker> counter = create(compression_);
+  std::string piece(kMostPerStep, '\0');
+  std::size_t size = 0;
+  for (bool has_moved = true; has_moved && size <= max_bytes;) {
     const std::size_t left = packed.size();
+    const std::size_t made = counter->step(packed, piece.data(), piece.size());
+    has_moved = made > 0 || packed.size() < left;
+    size += made;
+  }
+  return size;
+}
+
+Unpacker::Outcome Unpacker::unpack(std::string_view packed, std::size_t max_bytes,
+                                   std::string& bytes) {
+  const std::size_t first_guess = 16 * packed.size() + 256;
+  bool is_measured = false;
+  bytes.clear();
+  for (std::string_view rest = packed;;) {
+    const std::size_t filled = bytes.size();
+    if (filled > kUnmeasuredBytes && !std::exchange(is_measured, true)) {
+      const std::size_t size = measure(packed, max_bytes);
+      if (size > max_bytes) return Outcome::kTooLarge;
+      bytes.reserve(size + kMostPerStep);
+    }
+    const std::size_t left = rest.size();
     const std::size_t room =
         std::min({std::max(first_guess, filled), kMostPerStep, max_bytes + 1 - filled});
     bytes.resize(filled + room);
     try {
-      bytes.resize(filled + step(packed, bytes.data() + filled, room));
+      bytes.resize(filled + step(rest, bytes.data() + filled, room));
     } catch (const Damage&) {
       bytes.resize(filled);
       throw;
     }
-    const bool has_moved = bytes.size() > filled || packed.size() < left;
-    goes_on = has_moved && !(is_frame_whole_ && packed.empty());
+    if (bytes.size() > max_bytes) return Outcome::kTooLarge;
+    const bool has_moved = bytes.size() > filled || rest.size() < left;
+    if (is_frame_whole_ && (rest.empty() || !has_moved)) return Outcome::kWhole;
+    if (!has_moved) return Outcome::kCut;
   }
-  return is_frame_whole_;
 }
 
 }  // namespace navmend::io::bag

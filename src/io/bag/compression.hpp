@@ -32,13 +32,23 @@ class Unpacker {
   /// Throws Damage.
   virtual std::size_t step(std::string_view& packed, char* out, std::size_t room) = 0;
 
-  /// Replaces `bytes` by all that `packed` holds, but stops once they are more than `max_bytes`.
-  /// Memory follows the bytes that really come. Returns whether the last frame was whole. Throws
-  /// Damage, and leaves the bytes that came before it.
-  bool unpack(std::string_view packed, std::size_t max_bytes, std::string& bytes);
+  enum class Outcome : std::uint8_t { kWhole, kCut, kTooLarge };
+
+  /// Replaces `bytes` by all that `packed` holds. Takes memory only for bytes that really come, and
+  /// little to find that they are more than `max_bytes`. Throws Damage, and leaves the bytes that
+  /// came before it.
+  Outcome unpack(std::string_view packed, std::size_t max_bytes, std::string& bytes);
 
  protected:
+  explicit Unpacker(Compression compression) : compression_(compression) {}
+
   bool is_frame_whole_ = false;
+
+ private:
+  /// How many bytes `packed` holds, counted until they are more than `max_bytes`.
+  [[nodiscard]] std::size_t measure(std::string_view packed, std::size_t max_bytes) const;
+
+  Compression compression_;
 };
 
 }  // namespace navmend::io::bag

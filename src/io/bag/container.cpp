@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "navmend/base/error.hpp"
-
 namespace navmend::io::bag {
 
 void check_connection_limits(const std::filesystem::path& file, std::size_t connections,
@@ -17,6 +15,11 @@ void check_connection_limits(const std::filesystem::path& file, std::size_t conn
     throw InputError(file, fmt::format("has more than the {} MiB of message definitions allowed",
                                        kMaxDefinitionMib));
   }
+}
+
+void warn_of_unfinished(const Place& place, std::string_view cause, Monitor& monitor) {
+  monitor.warn(fmt::format("{}: the recording was not finished ({}); read as far as it is whole",
+                           to_string(place), cause));
 }
 
 std::string detail(const Encoding& encoding, const std::string& name, std::string_view otherwise) {

@@ -5,8 +5,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
+#include "navmend/base/error.hpp"
+#include "navmend/base/monitor.hpp"
 #include "navmend/data/sample.hpp"
 
 /// What the three kinds of bag file have in common: messages as bytes, on connections.
@@ -33,6 +36,7 @@ inline const std::string kQos = "offered_qos_profiles";
 inline const std::string kTypeHash = "topic_type_hash";
 inline const std::string kSerialization = "serialization_format";  ///< Absent for ROS's own.
 inline const std::string kDefinitionFormat = "definition_format";  ///< Absent for .msg text.
+inline const std::string kMcapRecord = "mcap_record";              ///< See kAttachments.
 }  // namespace key
 
 /// MCAP's attachment and metadata records travel as messages, with these as topic and type.
@@ -40,7 +44,7 @@ inline constexpr std::string_view kAttachments = "mcap:attachments";
 inline constexpr std::string_view kMetadata = "mcap:metadata";
 
 inline bool is_mcap_extra(const Encoding& encoding) {
-  return encoding.type == kAttachments || encoding.type == kMetadata;
+  return encoding.details.count(key::kMcapRecord) > 0;
 }
 
 /// One publisher's messages on a topic; in ROS 2, those of all.
@@ -48,6 +52,9 @@ struct Connection {
   std::string topic;
   Encoding encoding;
 };
+
+/// What tells connections apart: the topic, the type and the details.
+using ConnectionKey = std::tuple<std::string, std::string, std::map<std::string, std::string>>;
 
 struct Message {
   std::size_t connection = 0;
@@ -89,6 +96,8 @@ class Writer {
 /// Throws InputError for a file with too many connections, or too much text about them.
 void check_connection_limits(const std::filesystem::path& file, std::size_t connections,
                              std::size_t definition_bytes);
+
+void warn_of_unfinished(const Place& place, std::string_view cause, Monitor& monitor);
 
 /// The value of a key, or `otherwise`.
 std::string detail(const Encoding& encoding, const std::string& name,

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/bag/db3.hpp"
 #include "io/bag/sqlite.hpp"
@@ -27,25 +28,22 @@ class Db3Reader final : public Reader {
       : file_(std::move(file)),
         wal_(std::move(wal)),
         monitor_(monitor),
-        is_finished_(wal_ || has_stated_length(file_)),
+        has_stated_length_(wal_ || has_stated_length(file_)),
         database_(Database::Access::kRead, file_.descriptor(), wal_ ? wal_->descriptor() : -1) {
     // Without this, SQLite refuses all of a file that is shorter than its header says.
-    if (!is_finished_) database_.execute("PRAGMA writable_schema = ON");
+    if (!has_stated_length_) database_.execute("PRAGMA writable_schema = ON");
     if (!has_table("topics") || !has_table("messages")) {
       throw InputError(file_.name(), "is an SQLite database, but no ROS 2 bag");
     }
     read_topics();
     // Sorting without the index would copy the whole bag, and a cut file has lost part of it.
-    const bool is_indexed =
-        is_finished_ &&
+    is_by_index_ =
+        has_stated_length_ &&
         database_.prepare("SELECT 1 FROM sqlite_master WHERE name = 'timestamp_idx'").step();
-    rows_ = database_.prepare(fmt::format("SELECT topic_id, timestamp, data FROM messages {}",
-                                          is_indexed ? "ORDER BY timestamp" : "NOT INDEXED"));
-    if (!is_finished_) {
-      monitor.warn(
-          fmt::format("{}: the recording was not finished (its length is not the one "
-                      "that it states); read as far as it is whole",
-                      to_string(Place::at_byte(file_.name(), file_.size()))));
+    select(is_by_index_ ? "ORDER BY timestamp, id" : "NOT INDEXED");
+    if (!has_stated_length_) {
+      warn_of_unfinished(Place::at_byte(file_.name(), file_.size()),
+                         "its length is not the one that it states", monitor);
     }
   }
 
@@ -104,36 +102,50 @@ class Db3Reader final : public Reader {
     }
   }
 
+  void select(std::string_view how) {
+    rows_ = database_.prepare(
+        fmt::format("SELECT topic_id, timestamp, data, id FROM messages {}", how));
+  }
+
+  /// SQLite marks no file as finished, so any damage may be that of a power loss. It may have hit
+  /// only the index: then the table still has the rows that were to come.
   bool step() {
     try {
-      is_at_end_ = is_at_end_ || !rows_->step();
+      if (!rows_ || !rows_->step()) return false;
+      latest_ = {rows_->integer(1), rows_->integer(3)};
+      ++rows_read_;
+      return true;
     } catch (const SqliteError& error) {
       const std::string where = fmt::format("after {} messages", rows_read_);
       if (error.code() == SQLITE_TOOBIG) {
         throw InputError(file_.name(), "has too large a message " + where,
                          std::string(kRecordLimitHint));
       }
-      if (is_finished_ || error.code() != SQLITE_CORRUPT) {
-        throw InputError(file_.name(), fmt::format("is damaged {}: {}", where, error.what()),
-                         "copy the file anew, or try sqlite3's .recover on a copy");
+      if (error.code() != SQLITE_CORRUPT) {
+        throw InputError(file_.name(), fmt::format("cannot be read {}: {}", where, error.what()));
       }
-      is_at_end_ = true;
+      if (has_stated_length_ && !is_by_index_)
+        warn_of_unfinished(file_.name(), "it is damaged " + where, monitor_);
     }
-    ++rows_read_;
-    return !is_at_end_;
+    rows_.reset();
+    if (!std::exchange(is_by_index_, false)) return false;
+    select(
+        fmt::format("NOT INDEXED WHERE (timestamp, id) > ({}, {})", latest_.first, latest_.second));
+    return step();
   }
 
   BinaryFile file_;
   std::optional<BinaryFile> wal_;
   Monitor& monitor_;
-  bool is_finished_;
+  bool has_stated_length_;
   Database database_;
   std::optional<Statement> rows_;
   std::vector<Connection> topics_;
   std::map<std::int64_t, std::size_t> indexes_;
   std::uint64_t rows_read_ = 0;
   std::uint64_t bytes_read_ = 0;
-  bool is_at_end_ = false;
+  bool is_by_index_ = false;
+  std::pair<std::int64_t, std::int64_t> latest_ = {INT64_MIN, 0};  ///< Timestamp and id.
 };
 
 }  // namespace

@@ -68,8 +68,11 @@ std::unique_ptr<Sink> create_db3(const std::filesystem::path& path, const WriteO
 
 std::unique_ptr<Source> open_bag(const Input& input) {
   std::vector<std::unique_ptr<Source>> recordings;
-  if (std::filesystem::is_directory(input.file)) {
-    for (std::vector<bag::Part>& parts : bag::recordings_in(input.file, input.monitor)) {
+  const bool is_metadata = input.file.filename() == "metadata.yaml";
+  if (is_metadata || std::filesystem::is_directory(input.file)) {
+    std::filesystem::path folder = is_metadata ? input.file.parent_path() : input.file;
+    if (folder.empty()) folder = ".";
+    for (std::vector<bag::Part>& parts : bag::recordings_in(folder, input.monitor)) {
       recordings.push_back(bag::read_recording(input, std::move(parts), nullptr));
     }
   } else {

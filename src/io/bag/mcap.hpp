@@ -39,6 +39,9 @@ inline std::uint32_t crc_of(std::string_view bytes, std::uint32_t crc_so_far = 0
   return crc32_z(crc_so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+/// What the index record of an attachment or of metadata repeats of its content. Throws Damage.
+std::string indexed_fields(Op op, std::string_view content);
+
 std::unique_ptr<Reader> open(BinaryFile file, Monitor& monitor);
 
 /// Requires kNone, kLz4 or kZstd.

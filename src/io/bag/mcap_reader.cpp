@@ -141,6 +141,7 @@ class McapReader final : public ChunkedReader {
       const std::string name(metadata.take_sized());
       encoding.details[name] = metadata.take_sized();
     }
+    encoding.details.erase(key::kMcapRecord);
     if (!is_ros1) set_detail(encoding, key::kSerialization, serialization, "cdr");
     if (!is_ros1 && !schema.definition.empty()) {
       set_detail(encoding, key::kDefinitionFormat, schema.format, "ros2msg");
@@ -151,11 +152,12 @@ class McapReader final : public ChunkedReader {
 
   /// These have no time of their own, and come before the messages around them.
   void take_extra(Op op, Cursor content, std::vector<Message>& messages) {
+    indexed_fields(op, content.rest());  // Damage shows here, not in a writer.
     // rosbag2's list of a file's topics and counts would be wrong in any other file.
     if (op == Op::kMetadata && Cursor(content).take_sized() == "rosbag2") return;
     const std::string name(op == Op::kMetadata ? kMetadata : kAttachments);
     const std::uint32_t id = UINT16_MAX + static_cast<int>(op);
-    add_connection(id, {name, {Encoding::Syntax::kRos2, name, {}, {}}});
+    add_connection(id, {name, {Encoding::Syntax::kRos2, name, {}, {{key::kMcapRecord, name}}}});
     messages.push_back({connection_index(id), loading_from(), {}, 0, content.rest()});
   }
 
@@ -164,6 +166,22 @@ class McapReader final : public ChunkedReader {
 };
 
 }  // namespace
+
+std::string indexed_fields(Op op, std::string_view content) {
+  std::string index;
+  Cursor fields(content);
+  if (op == Op::kMetadata) {
+    put_sized(index, fields.take_sized());
+    return index;
+  }
+  index = fields.take(2 * sizeof(std::uint64_t));  // Log time and creation time.
+  const std::string_view name = fields.take_sized();
+  const std::string_view media_type = fields.take_sized();
+  put(index, std::uint64_t{fields.take_sized<std::uint64_t>().size()});
+  put_sized(index, name);
+  put_sized(index, media_type);
+  return index;
+}
 
 std::unique_ptr<Reader> open(BinaryFile file, Monitor& monitor) {
   return std::make_unique<McapReader>(std::move(file), monitor);

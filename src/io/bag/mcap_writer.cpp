@@ -121,17 +121,10 @@ class McapWriter final : public Writer {
   void write_extra(Op op, std::string_view content) {
     std::string index;
     put(index, file_.size(), kRecordHeadBytes + content.size());
-    Cursor fields(content);
+    index += indexed_fields(op, content);
     if (op == Op::kMetadata) {
-      put_sized(index, fields.take_sized());
       metadata_indexes_.add(record(Op::kMetadataIndex, index));
     } else {
-      index += fields.take(2 * sizeof(std::uint64_t));  // Log time and creation time.
-      const std::string_view name = fields.take_sized();
-      const std::string_view media_type = fields.take_sized();
-      put(index, fields.take<std::uint64_t>());
-      put_sized(index, name);
-      put_sized(index, media_type);
       attachment_indexes_.add(record(Op::kAttachmentIndex, index));
     }
     file_.write(record(op, content));

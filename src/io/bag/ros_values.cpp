@@ -82,6 +82,7 @@ Time Unpack::time_of(const msg::Stamp& stamp) const {
 
 Time Unpack::open(msg::Header& header) const {
   sample.frame = bare(std::move(header.frame_id));
+  if (ros == Ros::k1) sample.envelope.sequence = header.seq;
   return time_of(header.stamp);
 }
 

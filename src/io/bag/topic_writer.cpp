@@ -65,6 +65,19 @@ std::size_t TopicWriter::connect(const std::string& topic, Encoding encoding) {
   return entry->second;
 }
 
+/// ROS 2 replays every message of /tf_static to a late subscriber, and ROS 1 only the last of each
+/// publisher. So there each message that was no ROS 1 message before gets a publisher of its own.
+std::size_t TopicWriter::own_latch(const std::string& topic, const RosType& type,
+                                   std::size_t connection) {
+  constexpr std::size_t kMostPublishers = 64;
+  if (target_.ros != Ros::k1 || !is_static_tf(topic)) return connection;
+  const std::size_t number = static_links_++ % kMostPublishers;
+  if (number == 0) return connection;
+  Encoding encoding = standard_encoding(type, Ros::k1, true);
+  encoding.details[key::kCaller] = fmt::format("/navmend_{}", number);
+  return connect(topic, std::move(encoding));
+}
+
 const TopicWriter::Outlet& TopicWriter::outlet_of(const StreamPtr& stream,
                                                   const Publisher& publisher) {
   const auto [entry, is_new] = outlets_.try_emplace({stream, publisher});
@@ -78,7 +91,8 @@ const TopicWriter::Outlet& TopicWriter::outlet_of(const StreamPtr& stream,
   } else if (generation_of(encoding) == target_.ros) {
     outlet.connection = connect(stream->name, completed(encoding));
   } else if (type != nullptr) {
-    const bool latched = is_latched(encoding) || is_latched(stream->encoding);
+    const bool latched =
+        is_latched(encoding) || is_latched(stream->encoding) || is_static_tf(stream->name);
     outlet = {connect(stream->name, standard_encoding(*type, target_.ros, latched)), type};
   } else {
     leave_out(*stream, fmt::format("is left out, since navmend cannot translate {} to ROS {}",
@@ -102,7 +116,8 @@ void TopicWriter::copy(const Sample& sample) {
     store(sample, *outlet.connection, *sample.raw, true);
   } else if (outlet.translated->translate(*sample.raw, generation_of(sample.stream->encoding),
                                           bytes_)) {
-    store(sample, *outlet.connection, bytes_, true);
+    store(sample, own_latch(sample.stream->name, *outlet.translated, *outlet.connection), bytes_,
+          true);
   } else {
     leave_out(*sample.stream, "has messages that are not valid, and those are left out");
   }
@@ -125,7 +140,7 @@ void TopicWriter::encode(const Sample& sample, const RosType& type) {
                       printable(fmt::format("cannot hold {}: {}", stream->name, error.what())),
                       "times must lie from 0 to the year 2038");
   }
-  store(sample, entry->second, bytes_, false);
+  store(sample, own_latch(stream->name, type, entry->second), bytes_, false);
 }
 
 void TopicWriter::store(const Sample& sample, std::size_t connection, std::string_view bytes,

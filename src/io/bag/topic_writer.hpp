@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <tuple>
 
 #include "io/bag/container.hpp"
 #include "navmend/base/monitor.hpp"
@@ -51,6 +50,7 @@ class TopicWriter {
 
   const Outlet& outlet_of(const StreamPtr& stream, const Publisher& publisher);
   std::size_t connect(const std::string& topic, Encoding encoding);
+  std::size_t own_latch(const std::string& topic, const RosType& type, std::size_t connection);
   void store(const Sample& sample, std::size_t connection, std::string_view bytes, bool is_copy);
   void leave_out(const Stream& stream, std::string_view what_and_why);
 
@@ -58,9 +58,8 @@ class TopicWriter {
   Target target_;
   std::map<std::pair<StreamPtr, Publisher>, Outlet> outlets_;
   std::map<std::pair<std::string, const RosType*>, std::size_t> encoded_;
-  /// By topic, type and, in ROS 1, the rest of the connection's header.
-  std::map<std::tuple<std::string, std::string, std::map<std::string, std::string>>, std::size_t>
-      connections_;
+  std::map<ConnectionKey, std::size_t> connections_;
+  std::size_t static_links_ = 0;
   std::set<std::string> warned_of_;
   std::string bytes_;
 };

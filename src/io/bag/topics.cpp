@@ -25,6 +25,8 @@ const RosType* known_type(const Encoding& encoding) {
   return is_readable ? find_ros_type(encoding.type) : nullptr;
 }
 
+bool is_static_tf(std::string_view topic) { return ends_with(topic, "tf_static"); }
+
 void Topics::route(const std::vector<Connection>& connections, std::vector<Route>& routes) {
   for (std::size_t i = routes.size(); i < connections.size(); ++i) {
     kinds_.try_emplace(connections[i].topic, kind_of(connections[i].encoding));
@@ -35,14 +37,22 @@ void Topics::route(const std::vector<Connection>& connections, std::vector<Route
     Route& route = routes.emplace_back();
     route.stream = stream_of(connection, kind_of(encoding));
     route.type = known_type(encoding);
-    route.is_static_tf = ends_with(connection.topic, "tf_static");
+    route.is_static_tf = is_static_tf(connection.topic);
     route.is_cdr = generation_of(encoding) == Ros::k2 && !is_mcap_extra(encoding) &&
                    encoding.details.count(key::kSerialization) == 0;
-    const Encoding& first = route.stream->encoding;
-    if (encoding.type != first.type || encoding.details != first.details) {
-      route.publisher = std::make_shared<Encoding>(encoding);
-    }
+    route.publisher = publisher_of(route.stream, encoding);
   }
+}
+
+/// A latching one is always named, so that it stays itself when several bags are merged.
+std::shared_ptr<const Encoding> Topics::publisher_of(const StreamPtr& stream,
+                                                     const Encoding& encoding) {
+  const Encoding& first = stream->encoding;
+  const bool is_first = encoding.type == first.type && encoding.details == first.details;
+  if (is_first && detail(encoding, key::kLatching) != "1") return nullptr;
+  auto& publisher = publishers_[{stream->name, encoding.type, encoding.details}];
+  if (!publisher) publisher = std::make_shared<Encoding>(encoding);
+  return publisher;
 }
 
 StreamPtr Topics::stream_of(const Connection& connection, Kind kind) {

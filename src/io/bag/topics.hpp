@@ -36,6 +36,7 @@ class Topics {
 
  private:
   StreamPtr stream_of(const Connection& connection, Kind kind);
+  std::shared_ptr<const Encoding> publisher_of(const StreamPtr& stream, const Encoding& encoding);
   [[nodiscard]] Role role_of(const std::string& topic, Kind kind) const;
   [[nodiscard]] bool has(const std::string& topic, Kind kind) const;
 
@@ -43,10 +44,14 @@ class Topics {
   Monitor& monitor_;
   std::map<std::string, Kind> kinds_;
   std::map<std::string, StreamPtr> streams_;
+  std::map<ConnectionKey, std::shared_ptr<const Encoding>> publishers_;
 };
 
 /// Null unless the encoding is that of a ROS message that navmend understands.
 const RosType* known_type(const Encoding& encoding);
+
+/// Also in a robot's namespace.
+bool is_static_tf(std::string_view topic);
 
 /// Requires ROS's syntax.
 inline Ros generation_of(const Encoding& encoding) {
