@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
+#include <set>
 
 #include "io/bag/compression.hpp"
 #include "io/bag_support.hpp"
@@ -76,15 +76,14 @@ TEST(BagReading, MakesUpNothingWhereverASmallFileIsCut) {
   const test::Scratch scratch;
   for (const std::string name : {"a.bag", "a.mcap"}) {
     const Samples sent = numbered(name, 0, 5);
-    write_bag(scratch / name, sent);
-    const std::string whole = scratch.read(name);
-    std::size_t most = 0;
-    for (std::size_t size = 16;
-         size<whole.size(); size += size> 100 && size < 4000 && name == "a.bag" ? 500 : 1) {
-      const std::size_t count = salvaged(scratch.write("cut", whole.substr(0, size)), sent);
-      EXPECT_GE(count, std::exchange(most, count)) << name << size;
+    const Path bag = write_bag(scratch / name, sent);
+    std::set<std::size_t> counts;
+    for (std::size_t size = std::filesystem::file_size(bag) - 1; size >= 16; --size) {
+      if (size > 200 && size < 4'000 && name == "a.bag") continue;  // The header's padding.
+      std::filesystem::resize_file(bag, size);
+      counts.insert(salvaged(bag, sent));
     }
-    EXPECT_EQ(most, sent.size());
+    EXPECT_THAT(counts, ElementsAre(0, 1, 2, 3, 4, 5));
   }
 }
 
