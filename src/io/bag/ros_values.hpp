@@ -20,9 +20,9 @@ struct Unpack {
   void operator()(msg::Twist& message) const;
   void operator()(msg::TwistStamped& message) const;
 
- private:
   [[nodiscard]] Time time_of(const msg::Stamp& stamp) const;
 
+ private:
   /// Sets the sample's frame, and returns its time.
   Time open(msg::Header& header) const;
 };
@@ -44,9 +44,10 @@ struct Pack {
   void operator()(msg::Twist& message) const;
   void operator()(msg::TwistStamped& message) const;
 
+  [[nodiscard]] msg::Header header(std::string_view usual_frame) const;
+
  private:
   [[nodiscard]] msg::Stamp stamp_of(Time time) const;
-  [[nodiscard]] msg::Header header(std::string_view usual_frame) const;
 };
 
 }  // namespace navmend::io::bag
