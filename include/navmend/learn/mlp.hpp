@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -25,8 +26,10 @@ class Mlp final : public Network {
   /// Loading throws Error if the stored sizes or weights make no sense.
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(hidden_.inputs, hidden_.outputs, readout_.outputs, activation_);
-    if (Archive::is_loading::value) lay_out(hidden_.inputs, hidden_.outputs, readout_.outputs);
+    const std::array<int, 3> own = {inputs(), hidden_.outputs, outputs()};
+    std::array<int, 3> stored = own;
+    archive(stored[0], stored[1], stored[2], activation_);
+    if (stored != own || inputs() == 0) lay_out(stored[0], stored[1], stored[2]);
     serialize_parameters(archive);
   }
 

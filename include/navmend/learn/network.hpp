@@ -92,10 +92,8 @@ class Network {
   void serialize_parameters(Archive& archive) {
     archive(steps_);
     for (float& value : parameters_) archive(value);
-    if (steps_ > 0) {
-      moments_.resize(2 * parameters_.size());
-      for (float& value : moments_) archive(value);
-    }
+    moments_.resize(steps_ > 0 ? 2 * parameters_.size() : 0);
+    for (float& value : moments_) archive(value);
     require_finite();
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -26,9 +27,12 @@ class Recurrent final : public Network {
   /// Loading throws Error if the stored sizes or weights make no sense.
   template <class Archive>
   void serialize(Archive& archive) {
-    int steps = inputs();
-    archive(cell_, steps, readout_.inputs, readout_.outputs);
-    if (Archive::is_loading::value) lay_out(steps, readout_.inputs, readout_.outputs);
+    const Cell own_cell = cell_;
+    const std::array<int, 3> own = {inputs(), readout_.inputs, outputs()};
+    std::array<int, 3> stored = own;
+    archive(stored[0], stored[1], stored[2], cell_);
+    if (stored != own || cell_ != own_cell || inputs() == 0)
+      lay_out(stored[0], stored[1], stored[2]);
     serialize_parameters(archive);
   }
 
