@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "navmend/track/options.hpp"
+
+namespace navmend::track {
+
+struct Knowledge;
+
+/// All that has been learnt of a robot: the forecaster, its error bounds, and what is routine for
+/// the alarms. It never changes; each Tracker learns on from a copy.
+class Model {
+ public:
+  /// Both throw InputError naming the file if it is no track model, or damaged.
+  static Model load(const std::filesystem::path& file);
+  static Model from_bytes(const std::string& bytes, const std::filesystem::path& file);
+
+  /// The content of a model file.
+  [[nodiscard]] std::string to_bytes() const;
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
+ private:
+  friend struct Knowledge;
+
+  Model(const Shape& shape, std::string payload) : shape_(shape), payload_(std::move(payload)) {}
+  static Model checked(std::string payload, const std::filesystem::path& file);
+
+  Shape shape_;
+  std::string payload_;
+};
+
+}  // namespace navmend::track

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "navmend/core/motion.hpp"
+#include "navmend/track/events.hpp"
+#include "navmend/track/model.hpp"
+
+namespace navmend::track {
+
+/// One period's way along x, y and z, with jumps taken out.
+struct Move {
+  std::array<double, 3> way_m{};
+  bool follows_last = false;  ///< False after a hole or a fault.
+};
+
+/// Any may be empty. They are called from within the Tracker's add() and finish().
+struct Listeners {
+  std::function<void(const Forecast&)> on_forecast;  ///< For every pose that is not skipped.
+  std::function<void(const Alarm&)> on_alarm;
+  std::function<void(const Outcome&)> on_outcome;  ///< For about one forecast a period.
+  std::function<void(const Move&)> on_move;
+};
+
+struct TrackSummary {
+  Shape shape;
+  std::size_t poses = 0;
+  std::size_t skipped = 0;  ///< Not finite, or not after the pose before.
+  std::size_t holes = 0;
+  double duration_s = 0;  ///< Without the holes.
+  std::size_t outcomes = 0;
+  double mean_error_m = kNaN;    ///< Over all steps of the outcomes,
+  double steady_error_m = kNaN;  ///< that of constant velocity,
+  double coverage = kNaN;        ///< and the share that lay within their bounds.
+  std::array<std::size_t, kAlarmKindNames.size()> alarms{};
+  bool used_wheels = false;
+  double routine_s = 0;  ///< The driving that the alarm thresholds rest on, with the model's.
+  double needed_s = 0;   ///< How much of that it takes to vouch for the false-alarm rate.
+};
+
+/// Forecasts and watches one stream of poses, seeing only the past, in bounded memory.
+///
+/// Each pose's history is resampled backwards from it, so stamps may be irregular. A hole in time,
+/// or a step far back, starts the history anew. Unless the options or the model give the rate, the
+/// first twenty or so poses are held back to find it.
+class Tracker {
+ public:
+  /// Throws InputError for a bad model file, and UsageError for options that contradict the model
+  /// or need one.
+  Tracker(const ForecastOptions& forecast, const WatchOptions& watch, Listeners listeners);
+  ~Tracker();
+  Tracker(Tracker&&) noexcept;
+  Tracker& operator=(Tracker&&) noexcept;
+
+  void add(const Pose& pose);
+
+  /// Wheel odometry of the same robot, on the same clock.
+  void add(const Odometry& wheels);
+
+  /// Settles open alarms, and deals with poses that were held back.
+  void finish();
+
+  [[nodiscard]] TrackSummary summary() const;
+
+  /// What it knew at the start, and has learnt since.
+  [[nodiscard]] Model model() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace navmend::track

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "navmend/core/time.hpp"
+
+namespace navmend::track {
+
+/// The rate that suits poses with these intervals: their own, rounded where it is close to a whole
+/// number of hertz or seconds, or 10 Hz if theirs is above 25.
+double natural_rate_hz(std::vector<double> intervals_s);
+
+/// Whether so many intervals, which span so long, show the rate well enough.
+bool shows_rate(std::size_t intervals, double span_s);
+
+/// Follows the intervals between a stream's poses, to tell its usual gaps from holes.
+class Cadence {
+ public:
+  enum class Step : std::uint8_t {
+    kStale,    ///< The stamp repeats, or is a little out of order.
+    kBetween,  ///< Too soon after the last row to be the next.
+    kRow,      ///< About a period after the last row, or more.
+    kFirst,
+    kHole,  ///< After a gap that says nothing of the motion in it, or a step far back.
+  };
+
+  explicit Cadence(Duration period) : period_s_(to_seconds(period)), interval_s_(period_s_) {}
+
+  Step next(Time time);
+
+ private:
+  double period_s_;
+  double interval_s_;  ///< Between poses, of late.
+  bool has_started_ = false;
+  Time last_;
+  Time last_row_;
+};
+
+}  // namespace navmend::track

@@ -1,0 +1,91 @@
+#include "navmend/track/model.hpp"
+
+#include "navmend/base/model_file.hpp"
+#include "navmend/base/payload.hpp"
+#include "track/knowledge.hpp"
+#include "track/online/online_forecaster.hpp"
+#include "track/paper/committee.hpp"
+
+namespace navmend::track {
+namespace {
+
+constexpr const char* kModelKind = "track";
+
+/// Raise this when a serialize() changes what it stores or what that means, and keep reading the
+/// older layouts: tests/track/models holds one of each.
+constexpr std::uint32_t kModelVersion = 1;
+
+class SteadyForecaster final : public Forecaster {
+ public:
+  explicit SteadyForecaster(int horizon) : horizon_(horizon) {}
+
+  [[nodiscard]] Guess predict(const Window& window) const override {
+    return {constant_velocity(window, horizon_), 0, {}};
+  }
+  void serialize(Archive& /*archive*/) override {}
+
+ private:
+  int horizon_;
+};
+
+std::unique_ptr<Forecaster> untrained(const Shape& shape) {
+  if (needs_training(shape.method)) return std::make_unique<Committee>(shape);
+  if (shape.method == Method::kCv) return std::make_unique<SteadyForecaster>(shape.horizon);
+  return std::make_unique<OnlineForecaster>(shape.history, shape.horizon);
+}
+
+void serialize_shape(Archive& archive, Shape& shape) {
+  archive.within(shape.method, Method::kAuto, Method::kMmp);
+  archive.within(shape.history, Shape::kLeastHistory, Shape::kMostHistory);
+  archive.within(shape.horizon, 1, Shape::kMostHorizon);
+  archive(shape.rate_hz);
+  Archive::require(shape.rate_hz == 0 ||
+                   (shape.rate_hz >= Shape::kLeastRateHz && shape.rate_hz <= Shape::kMostRateHz));
+}
+
+}  // namespace
+
+Knowledge::Knowledge(const Shape& of_shape, std::unique_ptr<Forecaster> trained)
+    : shape(of_shape),
+      forecaster(trained ? std::move(trained) : untrained(shape)),
+      bounds(shape.history, shape.horizon) {}
+
+Knowledge Knowledge::unpack(const Model& model, const std::filesystem::path& file) {
+  return read_payload(model.payload_, file, [](PayloadReader& reader) {
+    Archive archive(reader);
+    Shape shape;
+    serialize_shape(archive, shape);
+    Knowledge knowledge(shape);
+    archive(*knowledge.forecaster, knowledge.bounds, knowledge.routine);
+    return knowledge;
+  });
+}
+
+Model Knowledge::pack() {
+  std::string payload;
+  PayloadWriter writer(payload);
+  Archive archive(writer);
+  serialize_shape(archive, shape);
+  archive(*forecaster, bounds, routine);
+  return {shape, std::move(payload)};
+}
+
+Model Model::checked(std::string payload, const std::filesystem::path& file) {
+  Model model({}, std::move(payload));
+  model.shape_ = Knowledge::unpack(model, file).shape;
+  return model;
+}
+
+Model Model::load(const std::filesystem::path& file) {
+  return checked(read_model(file, kModelKind, kModelVersion).payload, file);
+}
+
+Model Model::from_bytes(const std::string& bytes, const std::filesystem::path& file) {
+  return checked(parse_model(bytes, file, kModelKind, kModelVersion).payload, file);
+}
+
+std::string Model::to_bytes() const {
+  return navmend::to_bytes({kModelKind, kModelVersion, payload_});
+}
+
+}  // namespace navmend::track

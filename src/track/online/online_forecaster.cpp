@@ -1,0 +1,136 @@
+#include "track/online/online_forecaster.hpp"
+
+#include <array>
+
+namespace navmend::track {
+namespace {
+
+// Guess::parts, in the motion frame: each expert's correction to the base path, then that path.
+constexpr int kLasting = 3;
+constexpr int kQuick = 3;
+constexpr int kNeuralPart = kLasting + kQuick;
+constexpr int kRoutePart = kNeuralPart + 1;
+constexpr int kExperts = kRoutePart + 1;
+constexpr int kBasePart = kExperts;
+
+/// Errors below this share of the usual one count alike, or a lucky row would outweigh the rest.
+constexpr double kErrorFloor = 0.2;
+
+std::array<double, kExperts> opinions(const std::vector<Path>& parts, int step, int axis) {
+  std::array<double, kExperts> values{};
+  for (int i = 0; i < kExperts; ++i) values[i] = parts[i](step, axis);
+  return values;
+}
+
+/// The path before the blends have learnt anything.
+Path prior_blend(const std::vector<Path>& parts) {
+  return parts[kBasePart] + 0.25 * (parts[kNeuralPart] + parts[kRoutePart]);
+}
+
+}  // namespace
+
+OnlineForecaster::OnlineForecaster(int history, int horizon)
+    : horizon_(horizon),
+      neural_(history - 1, horizon),
+      route_(history - 1, horizon),
+      blends_(3 * horizon, {kExperts, 1}),
+      usual_{Eigen::VectorXd::Constant(horizon, kTinyM)} {
+  using Inputs = LinearExpert::Inputs;
+  const int lags = history - 1;
+  lasting_ = {{{Inputs::kShared, lags, 1000, 0.003, 4}, horizon},
+              {{Inputs::kTurning, lags, 1000, 0.03, 8}, horizon},
+              {{Inputs::kJoint, lags, 1000, 0.1, 16}, horizon}};
+  quick_ = {{{Inputs::kShared, lags, 30, 3, 1}, horizon},
+            {{Inputs::kShared, Window::length(history), 200, 5, 4}, horizon},
+            {{Inputs::kTurning, lags, 150, 5, 4}, horizon}};
+}
+
+Guess OnlineForecaster::predict(const Window& window) const {
+  const MotionFrame frame(window);
+  std::vector<Path> parts;
+  parts.reserve(kExperts + 1);
+  for (const LinearExpert& expert : lasting_) parts.push_back(expert.predict(frame));
+  const Path mean = (parts[0] + parts[1] + parts[2]) / kLasting;
+  for (Path& part : parts) part -= mean;
+  const Path base = frame.to_local(constant_velocity(window, horizon_)) + mean;
+
+  for (const LinearExpert& expert : quick_) parts.push_back(expert.predict(frame));
+  parts.push_back(neural_.predict(frame, base, usual_));
+  parts.push_back(frame.to_local(route_.recall(window, frame.to_world(base))));
+  double spread_m = 0;
+  for (const Path& part : parts) spread_m += part.row(horizon_ - 1).norm() / kExperts;
+  parts.push_back(base);
+
+  Path path = prior_blend(parts);
+  for (int step = 0; step < horizon_; ++step) {
+    for (int axis = 0; axis < frame.axes; ++axis) {
+      double correction_m = 0;
+      blends_[3 * step + axis].predict(opinions(parts, step, axis).data(), &correction_m);
+      path(step, axis) += correction_m;
+    }
+  }
+  return {frame.to_world(path), spread_m, std::move(parts)};
+}
+
+void OnlineForecaster::learn(const Window& window, const Guess& guess, const Path& truth) {
+  constexpr int kSettlingRows = 30;  // The base path's misses mean little before this.
+  if (window.moves.isZero(0) && truth.isZero(0)) return;  // A long rest must not erase the rest.
+
+  const MotionFrame frame(window);
+  const Path local = frame.to_local(truth);
+  const Path& base = guess.parts[kBasePart];
+  const Eigen::VectorXd errors_m = (truth - guess.path).rowwise().norm();
+  const Lesson lesson = weigh(errors_m, frame);
+
+  const Path steady_miss = frame.to_local(truth - constant_velocity(window, horizon_));
+  for (LinearExpert& expert : lasting_) expert.learn(frame, steady_miss, lesson);
+  for (LinearExpert& expert : quick_) expert.learn(frame, local - base, lesson);
+  if (rows_ > kSettlingRows) {
+    neural_.learn(frame, base, local, usual_);
+    route_.remember(window, frame.to_world(base), truth);
+  }
+  learn_blends(guess.parts, local, errors_m, frame.axes);
+}
+
+Lesson OnlineForecaster::weigh(const Eigen::VectorXd& errors_m, const MotionFrame& frame) {
+  constexpr double kMeanRows = 150;
+  // A beginner's errors fall fast, so early means look back a fifth of the way only.
+  const double share = 1 / std::min(1 + static_cast<double>(rows_++) / 5, kMeanRows);
+  usual_.errors_m.array() += share * (errors_m.array() + kTinyM - usual_.errors_m.array());
+  usual_.roughness_m += share * (frame.roughness_m - usual_.roughness_m);
+
+  // A smooth track, whose changes far exceed its errors, needs large coefficients to follow them.
+  const double first_m = usual_.errors_m[0];
+  const double mean_m = usual_.errors_m.mean();
+  const double noisiness = std::min(1.0, first_m / usual_.roughness_m);
+  return {first_m / (mean_m * (errors_m.mean() + kErrorFloor * mean_m)),
+          first_m * square(noisiness)};
+}
+
+void OnlineForecaster::learn_blends(const std::vector<Path>& parts, const Path& truth,
+                                    const Eigen::VectorXd& errors_m, int axes) {
+  constexpr int kRowsPerSolve = 4;
+  constexpr double kMemoryRows = 500;
+  constexpr double kCaution = 5;
+  const Path miss = truth - prior_blend(parts);
+  for (int step = 0; step < horizon_; ++step) {
+    const double usual_m = usual_.errors_m[step];
+    const double weight = 1 / (usual_m * (errors_m[step] + kErrorFloor * usual_m));
+    for (int axis = 0; axis < axes; ++axis) {
+      learn::Ridge& blend = blends_[3 * step + axis];
+      blend.add(opinions(parts, step, axis).data(), &miss(step, axis), weight);
+      if (rows_ % kRowsPerSolve != 0) continue;
+      blend.solve(kCaution);
+      blend.forget(1 - kRowsPerSolve / kMemoryRows);
+    }
+  }
+}
+
+void OnlineForecaster::serialize(Archive& archive) {
+  archive(lasting_, quick_, neural_, route_, blends_);
+  for (double& error_m : usual_.errors_m) archive.within(error_m, kTinyM / 2, kInf);
+  archive.within(usual_.roughness_m, kTinyM / 2, kInf);
+  archive.count(rows_);
+}
+
+}  // namespace navmend::track

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "track/forecaster.hpp"
+#include "track/online/linear_expert.hpp"
+#include "track/online/neural_expert.hpp"
+#include "track/online/route_memory.hpp"
+
+namespace navmend::track {
+
+/// The method `auto`. It starts as constant velocity, and learns from every outcome:
+///
+/// 1. Regressions with a long memory correct constant velocity. Their mean is the base path.
+/// 2. Regressions with a short memory, a network and the route memory each correct the base.
+/// 3. A regression per step and axis weighs all of these by how they did of late.
+class OnlineForecaster final : public Forecaster {
+ public:
+  OnlineForecaster(int history, int horizon);
+
+  [[nodiscard]] Guess predict(const Window& window) const override;
+  void learn(const Window& window, const Guess& guess, const Path& truth) override;
+  void serialize(Archive& archive) override;
+
+ private:
+  [[nodiscard]] Lesson weigh(const Eigen::VectorXd& errors_m, const MotionFrame& frame);
+  void learn_blends(const std::vector<Path>& parts, const Path& truth,
+                    const Eigen::VectorXd& errors_m, int axes);
+
+  int horizon_;
+  std::vector<LinearExpert> lasting_;
+  std::vector<LinearExpert> quick_;
+  NeuralExpert neural_;
+  RouteMemory route_;
+  std::vector<learn::Ridge> blends_;  ///< By step, then axis.
+  Usual usual_;
+  std::int64_t rows_ = 0;
+};
+
+}  // namespace navmend::track

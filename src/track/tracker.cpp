@@ -1,0 +1,118 @@
+#include "navmend/track/tracker.hpp"
+
+#include <fmt/core.h>
+
+#include "navmend/base/error.hpp"
+#include "track/follower.hpp"
+
+namespace navmend::track {
+namespace {
+
+template <class Value>
+void require_same(const char* flag, const std::optional<Value>& asked, Value in_model) {
+  if (!asked || *asked == in_model) return;
+  throw UsageError(fmt::format("{} is {}, but the model has {}", flag, *asked, in_model),
+                   fmt::format("leave {} out, or train a model with it", flag));
+}
+
+Knowledge knowledge_for(const ForecastOptions& options) {
+  if (!options.model && options.model_file.empty()) {
+    const Shape shape = shape_of(options);
+    if (!needs_training(shape.method)) return Knowledge(shape);
+    throw UsageError(
+        fmt::format("the method {} needs a model", to_string(shape.method)),
+        fmt::format(
+            "make one with `navmend train track LOG --method {} -o MODEL`, and pass --model",
+            to_string(shape.method)));
+  }
+  Knowledge knowledge = options.model ? Knowledge::unpack(*options.model)
+                                      : Knowledge::unpack(Model::load(options.model_file));
+  Shape& shape = knowledge.shape;
+  if (shape.rate_hz == 0) shape.rate_hz = options.rate_hz.value_or(0);
+  if (options.method) {
+    require_same<std::string_view>("--method", to_string(*options.method), to_string(shape.method));
+  }
+  require_same("--history", options.history, shape.history);
+  require_same("--horizon", options.horizon, shape.horizon);
+  require_same("--rate", options.rate_hz, shape.rate_hz);
+  return knowledge;
+}
+
+bool is_usable(const Pose& pose) {
+  return std::abs(pose.x_m) < kFarthestM && std::abs(pose.y_m) < kFarthestM &&
+         !(std::abs(pose.z_m) >= kFarthestM);
+}
+
+}  // namespace
+
+struct Tracker::State {
+  State(const ForecastOptions& forecast, const WatchOptions& to_watch, Listeners to_tell)
+      : knowledge(knowledge_for(forecast)), watch(to_watch), listeners(std::move(to_tell)) {
+    if (knowledge.shape.rate_hz > 0) start();
+  }
+
+  void hold(const Pose& pose) {
+    constexpr std::size_t kMostHeld = 4096;
+    const double interval_s = to_seconds(pose.time) - to_seconds(latest.value_or(pose.time));
+    if (interval_s > 0) {
+      intervals_s.push_back(interval_s);
+      span_s += interval_s;
+    }
+    latest = pose.time;
+    held.emplace_back(pose);
+    if (shows_rate(intervals_s.size(), span_s) || held.size() >= kMostHeld) start();
+  }
+
+  void start() {
+    if (knowledge.shape.rate_hz == 0) knowledge.shape.rate_hz = natural_rate_hz(intervals_s);
+    follower.emplace(knowledge, watch, listeners);
+    for (const Pose& pose : std::exchange(held, {})) follower->add(pose);
+  }
+
+  Knowledge knowledge;
+  WatchOptions watch;
+  Listeners listeners;
+  std::optional<Follower> follower;
+  std::size_t unusable = 0;
+
+  std::vector<Pose> held;  ///< Until the rate is known.
+  std::vector<double> intervals_s;
+  std::optional<Time> latest;
+  double span_s = 0;
+};
+
+Tracker::Tracker(const ForecastOptions& forecast, const WatchOptions& watch, Listeners listeners)
+    : state_(std::make_unique<State>(forecast, watch, std::move(listeners))) {}
+Tracker::~Tracker() = default;
+Tracker::Tracker(Tracker&&) noexcept = default;
+Tracker& Tracker::operator=(Tracker&&) noexcept = default;
+
+void Tracker::add(const Pose& pose) {
+  if (!is_usable(pose)) {
+    ++state_->unusable;
+  } else if (state_->follower) {
+    state_->follower->add(pose);
+  } else {
+    state_->hold(pose);
+  }
+}
+
+void Tracker::add(const Odometry& wheels) {
+  if (state_->follower) state_->follower->add(wheels);
+}
+
+void Tracker::finish() {
+  if (!state_->follower && !state_->held.empty()) state_->start();
+  if (state_->follower) state_->follower->finish();
+}
+
+TrackSummary Tracker::summary() const {
+  TrackSummary summary = state_->follower ? state_->follower->summary() : TrackSummary{};
+  summary.shape = state_->knowledge.shape;
+  summary.skipped += state_->unusable;
+  return summary;
+}
+
+Model Tracker::model() const { return state_->knowledge.pack(); }
+
+}  // namespace navmend::track

@@ -1,0 +1,191 @@
+#include "track/watch/jump_watch.hpp"
+
+#include <algorithm>
+
+namespace navmend::track {
+namespace {
+
+constexpr int kLeastRows = 3;       // Of history, before a miss means anything.
+constexpr int kRowsOfAJump = 2;     // Out and back, or smeared by interpolation.
+constexpr int kRowsOfNoise = 3;     // Loud ones, after those.
+constexpr int kLongestEvent = 300;  // Noise that lasts longer is the new normal.
+
+}  // namespace
+
+Verdict JumpWatch::judge(const Row& row) {
+  rare_miss_m_ = routine_.rare_miss_m();
+  Verdict verdict;
+  if (rows_ >= kLeastRows) verdict = event_ ? follow_event(row) : look_for_event(row);
+
+  const bool mends_two = verdict.mend && verdict.mend->from != row.from;
+  const Point stride = mends_two      ? strides_[1]
+                       : verdict.mend ? Point(row.expected / row.periods)
+                                      : row.stride();
+  strides_ = {stride, mends_two ? stride : strides_[0]};
+  raw_strides_ = {row.stride(), raw_strides_[0]};
+  rows_ = std::min(rows_ + 1, 8);
+  pace_ += (stride - pace_) / rows_;
+  last_turn_rad_ = row.turn_rad / row.periods;
+  return verdict;
+}
+
+void JumpWatch::interrupt() {
+  if (event_) close();
+  doubt_.reset();
+  misses_m_ = {};
+  rows_ = 0;
+}
+
+double JumpWatch::miss_m(const Row& row) const {
+  const Point steady = strides_[0] * row.periods;
+  const Point speeding = steady + (strides_[0] - strides_[1]) * row.periods;
+  const double least_m = std::min(
+      {(row.move - row.expected).norm(), (row.move - steady).norm(), (row.move - speeding).norm()});
+  return row.periods <= 1 ? least_m : least_m / (row.periods * std::sqrt(row.periods));
+}
+
+// Braking and speeding up act along the way, and steering comes with a change of yaw rate. Poses as
+// clean as a simulator's say nothing of how sharply a robot may swerve, so there any way will do.
+bool JumpWatch::could_be_manoeuvre(const Row& row) const {
+  constexpr double kCleanM = 3e-4;
+  constexpr double kEngineShare = 0.5;  // Of the brakes' force.
+  const double most_m = options_.max_braking_mps2 * square(period_s_) * std::max(1.0, row.periods);
+  const Point change = row.stride() - strides_[0];
+  const double slack_m = 0.8 * rare_miss_m_;
+  if (change.norm() > most_m + slack_m) return false;
+  const bool stands = strides_[0].norm() <= slack_m;
+  const bool halts = row.stride().norm() < strides_[0].norm() / 2;
+  if (halts || rare_miss_m_ < kCleanM || (stands && !std::isfinite(row.yaw_rad))) return true;
+
+  const Point way =
+      stands ? Point(std::cos(row.yaw_rad), std::sin(row.yaw_rad), 0) : strides_[0].normalized();
+  const double along_m = change.dot(way);
+  const double steer_rad = std::abs(row.turn_rad / row.periods) + std::abs(last_turn_rad_);
+  const double steered_m = std::isfinite(steer_rad) ? strides_[0].norm() * steer_rad : 0;
+  const bool brakes = along_m < 0 && -along_m <= strides_[0].norm() + slack_m;
+  return (brakes || std::abs(along_m) <= kEngineShare * most_m) &&
+         (change - along_m * way).norm() <= slack_m + steered_m;
+}
+
+/// The size of a rare miss: in part of the whole run, in part of the last seconds.
+double JumpWatch::unit_m() const {
+  return 0.8 * rare_miss_m_ + 0.7 * routine_.recent_miss_m + options_.min_jump_m / 10;
+}
+
+/// Until the robot has driven for a while, only what no localizer does in routine counts.
+double JumpWatch::least_size_m() const {
+  constexpr double kGrossM = 0.3;
+  const double novice =
+      std::max(0.0, 1 - static_cast<double>(routine_.moving_rows) / Routine::kNoviceRows);
+  return std::max(options_.min_jump_m, square(novice) * (kGrossM + 3 * unit_m()));
+}
+
+double JumpWatch::jump_limit_m() const {
+  constexpr double kUsualScore = 3.3;
+  const double score = routine_.jumps.threshold(options_.false_alarms_per_hour, kUsualScore);
+  return std::max(score * unit_m(), least_size_m());
+}
+
+double JumpWatch::noise_limit_m() const {
+  constexpr double kUsualScore = 1;
+  const double score = routine_.scatter.threshold(options_.false_alarms_per_hour, kUsualScore);
+  return std::max(score * unit_m(), least_size_m() / 2);
+}
+
+Verdict JumpWatch::look_for_event(const Row& row) {
+  // After a manoeuvre the new speed stays. After a jump the old one is back.
+  if (const std::optional<Doubt> doubt = std::exchange(doubt_, std::nullopt)) {
+    const Point change = doubt->row.stride() - doubt->stride_before;
+    if ((row.stride() - doubt->row.stride()).dot(change) < -0.6 * change.squaredNorm()) {
+      Verdict verdict = open(row, AlarmKind::kJump, doubt->row.move - doubt->row.expected);
+      verdict.mend = {doubt->row.from, doubt->stride_before * (doubt->row.periods + row.periods)};
+      return verdict;
+    }
+  }
+
+  const double miss = miss_m(row);
+  const bool is_manoeuvre = could_be_manoeuvre(row);
+  std::copy_backward(misses_m_.begin(), misses_m_.end() - 1, misses_m_.end());
+  misses_m_[0] = is_manoeuvre && miss > noise_limit_m() ? 0 : miss;
+  auto sorted_m = misses_m_;
+  std::sort(sorted_m.begin(), sorted_m.end());
+  const double scatter_m = sorted_m[sorted_m.size() / 2];
+
+  const bool jumps = miss > jump_limit_m();
+  const bool scatters = scatter_m > noise_limit_m();
+  const bool is_fault = (jumps && !is_manoeuvre) || scatters;
+  if (jumps && is_manoeuvre) doubt_ = {row, strides_[0]};
+  Verdict verdict;
+  if (is_fault) {
+    verdict = scatters ? open(row, AlarmKind::kNoise, Point(scatter_m / 2, 0, 0))
+                       : open(row, AlarmKind::kJump, row.move - row.expected);
+    if (!scatters) verdict.mend = {row.from, row.expected};
+  }
+  if (!is_fault || options_.trusts_poses) learn(row, miss, scatter_m);
+  return verdict;
+}
+
+void JumpWatch::learn(const Row& row, double miss, double scatter_m) {
+  constexpr double kRecentRows = 20;
+  const double unit = unit_m();
+  const double limit_m = jump_limit_m();
+  // A standing robot's calm must not make the thresholds too tight for driving.
+  if (pace_.norm() > routine_.recent_miss_m / 2 + kTinyM && !row.repeats()) {
+    // Clipped, so that a fault that was missed does not hide the next one.
+    routine_.observe_miss(std::min(miss, std::max(1.3 * rare_miss_m_, least_size_m())));
+    if (routine_.moving_rows > Routine::kNoviceRows / 2) {
+      const double row_s = row.periods * period_s_;
+      routine_.jumps.observe(doubt_ && !options_.trusts_poses ? 0 : miss / unit, row_s);
+      routine_.scatter.observe(scatter_m / unit, row_s);
+    }
+  }
+  routine_.recent_miss_m += (std::min(miss, limit_m) - routine_.recent_miss_m) / kRecentRows;
+}
+
+Verdict JumpWatch::open(const Row& row, AlarmKind kind, const Point& offset) {
+  event_ = {bell_.raise(row.time, kind, offset.norm()), std::min(noise_limit_m(), jump_limit_m()),
+            offset};
+  event_->noise_m = offset.norm();
+  doubt_.reset();
+  misses_m_ = {};
+  return {true, false, std::nullopt};
+}
+
+Verdict JumpWatch::follow_event(const Row& row) {
+  Event& event = *event_;
+  Verdict verdict{true, false, std::nullopt};
+  const double miss = miss_m(row);
+  const bool is_noise = event.alarm.kind == AlarmKind::kNoise;
+  const bool is_loud = miss > (is_noise ? event.loud_m / 1.5 : event.loud_m);
+  event.quiet_rows = is_loud ? 0 : event.quiet_rows + 1;
+
+  if (++event.rows < kRowsOfAJump && !is_noise) {
+    if (miss > jump_limit_m()) {
+      verdict.mend = {row.from, row.expected};
+      event.offset += row.move - row.expected;
+      event.alarm.size_m = std::max(event.alarm.size_m, event.offset.norm());
+    }
+    return verdict;
+  }
+
+  // The third difference of white noise has 20 times its variance.
+  event.jerk_squares += (row.stride() - 2 * raw_strides_[0] + raw_strides_[1]).squaredNorm();
+  if (is_loud) {
+    event.noise_m = std::sqrt(event.jerk_squares / (20 * event.rows));
+    if (++event.loud_rows >= kRowsOfNoise) event.alarm.kind = AlarmKind::kNoise;
+  }
+  if (event.rows >= kLongestEvent) {
+    routine_.forget_misses();
+    routine_.recent_miss_m = 2 * event.noise_m;
+  }
+  if (event.rows >= kLongestEvent || event.quiet_rows >= (is_noise ? 10 : 5)) close();
+  return verdict;
+}
+
+void JumpWatch::close() {
+  if (event_->alarm.kind == AlarmKind::kNoise) event_->alarm.size_m = event_->noise_m;
+  bell_.settle(event_->alarm);
+  event_.reset();
+}
+
+}  // namespace navmend::track

@@ -1,0 +1,59 @@
+#include "track/watch/wheel_trail.hpp"
+
+#include <utility>
+
+namespace navmend::track {
+namespace {
+
+Pose2 pose_of(const Odometry& wheels) { return {wheels.x_m, wheels.y_m, wheels.yaw_rad}; }
+
+}  // namespace
+
+WheelTrail::WheelTrail(Duration period)
+    : longest_gap_(std::max<Duration>(std::chrono::seconds(1), 2 * period)),
+      trail_(5 * longest_gap_) {}
+
+void WheelTrail::add(const Odometry& wheels) {
+  constexpr double kFastestMps = 200;  // Beyond it, the odometry was reset.
+  const bool has_pose = pose_of(wheels).is_finite();
+  if (!has_pose && !std::isfinite(wheels.wheel_speed_mps)) return;
+  const double gap_s = to_seconds(wheels.time) - to_seconds(last_.time);
+  if (std::abs(gap_s) > to_seconds(longest_gap_)) trail_.clear();
+  if (!trail_.empty() && wheels.time <= last_.time) return;
+  const Odometry before = std::exchange(last_, wheels);
+  if (trail_.empty()) return trail_.add(wheels.time, Point::Zero(), 0);
+
+  // A speed is the mean over the interval that ends at its stamp.
+  const double interval_s = to_seconds(wheels.time - before.time);
+  Pose2 step = pose_of(before).inverse() * pose_of(wheels);
+  const bool poses_stand = !(step.distance_m() > 0 || std::abs(step.yaw_rad) > 0);
+  knows_turns_ = step.is_finite() || std::isfinite(wheels.yaw_rate_radps);
+  if (!step.is_finite() || (poses_stand && std::isfinite(wheels.wheel_speed_mps))) {
+    const double way_m = wheels.wheel_speed_mps * interval_s;
+    const double turn_rad =
+        std::isfinite(wheels.yaw_rate_radps) ? wheels.yaw_rate_radps * interval_s : 0;
+    step = {way_m * std::cos(turn_rad / 2), way_m * std::sin(turn_rad / 2), wrap_angle(turn_rad)};
+  }
+  speed_mps_ = step.distance_m() / interval_s;
+  if (!(speed_mps_ < kFastestMps)) return trail_.clear();
+  const Trail::Spot& from = trail_.newest();
+  const Pose2 to = Pose2{from.position.x(), from.position.y(), from.yaw_rad} * step;
+  trail_.add(wheels.time, {to.x_m, to.y_m, 0}, to.yaw_rad);
+}
+
+std::optional<Pose2> WheelTrail::way(Time from, Time to) const {
+  if (trail_.empty() || from < trail_.oldest().time || to > trail_.newest().time) return {};
+  const Trail::Spot start = trail_.at(from);
+  const Trail::Spot end = trail_.at(to);
+  const Point move = end.position - start.position;
+  Pose2 way = Pose2{0, 0, -(start.yaw_rad + end.yaw_rad) / 2} * Pose2{move.x(), move.y(), 0};
+  way.yaw_rad = end.yaw_rad - start.yaw_rad;
+  return way;
+}
+
+double WheelTrail::speed_mps(Time time) const {
+  const double age_s = std::abs(to_seconds(time) - to_seconds(last_.time));
+  return trail_.empty() || age_s > to_seconds(longest_gap_) ? kNaN : speed_mps_;
+}
+
+}  // namespace navmend::track

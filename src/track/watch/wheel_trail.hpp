@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "navmend/core/motion.hpp"
+#include "navmend/core/pose2.hpp"
+#include "track/trail.hpp"
+
+namespace navmend::track {
+
+/// Where the wheels say the robot has been: by their own poses, or else by adding up their speeds.
+class WheelTrail {
+ public:
+  explicit WheelTrail(Duration period);
+
+  void add(const Odometry& wheels);
+
+  /// Whether samples up to `time` are still to come.
+  [[nodiscard]] bool lags(Time time) const {
+    return !trail_.empty() && trail_.newest().time < time;
+  }
+
+  /// The way between two times, seen from the heading halfway. Empty unless the trail covers both.
+  [[nodiscard]] std::optional<Pose2> way(Time from, Time to) const;
+
+  /// The latest speed; NaN if none is known near `time`.
+  [[nodiscard]] double speed_mps(Time time) const;
+
+  [[nodiscard]] bool knows_turns() const { return knows_turns_; }
+
+ private:
+  Duration longest_gap_;
+  Trail trail_;
+  Odometry last_;
+  double speed_mps_ = kNaN;
+  bool knows_turns_ = false;
+};
+
+}  // namespace navmend::track
