@@ -1,17 +1,53 @@
 #include "navmend/jobs/forecast.hpp"
 
+#include <fmt/core.h>
+
+#include "navmend/io/track_tables.hpp"
+#include "navmend/jobs/track_log.hpp"
+#include "navmend/report/tracks.hpp"
+
 namespace navmend::jobs {
 
+void describe(ForecastOptions& options, OptionTable& table) {
+  describe(options.forecast, table);
+  describe(options.log, table);
+}
+
+report::Summary forecast(const Files& files, const ForecastOptions& options, Monitor& monitor) {
+  protect_inputs({options.forecast.model_file}, files.output);
+  const TrackLog log(files, options.log, monitor);
+  io::ForecastTable table(files.output, log.has_height(), log.stream().kind == Kind::kFix);
+
+  std::optional<engine::TrackStage> stage;
+  track::Listeners listeners;
+  listeners.on_forecast = [&](const track::Forecast& made) {
+    int step = 0;
+    for (const track::Waypoint& at : made.steps) {
+      const LatLon place = stage->frame() ? stage->frame()->to_global({at.x_m, at.y_m}) : LatLon{};
+      table.write({made.time, ++step, at.x_m, at.y_m, at.z_m, at.bound_m, place});
+    }
+  };
+  const std::string no_wheels(engine::TrackOptions::kNoWheels);
+  stage.emplace(log.stream(), engine::TrackOptions{options.forecast, {}, no_wheels}, listeners);
+  log.play("Forecasting", *stage);
+  table.commit();
+  return log.titled(fmt::format("Forecast {} to {}", log.stream().name, files.output.string()),
+                    report::summarize(stage->summary()));
+}
+
 Command forecast_command() {
-  return {"forecast",
-          "",
-          "",
-          Command::Inputs::kLogs,
-          Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
-          }};
+  return {
+      "forecast",
+      "Forecast the path ahead of every pose, seeing only the past",
+      "navmend forecast poses.csv -o ahead.csv\n"
+      "# Two seconds ahead of the robot in the map\n"
+      "navmend forecast run.mcap --stream /tf:map:base_link --rate 10 --horizon 20 -o ahead.csv\n"
+      "# With what earlier drives have taught\n"
+      "navmend forecast poses.csv --model robot.model -o ahead.csv",
+      Command::Inputs::kLogs,
+      Command::Output::kLog,
+      describe_defaults<ForecastOptions>,
+      run_with<ForecastOptions, forecast>};
 }
 
 }  // namespace navmend::jobs

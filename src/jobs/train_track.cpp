@@ -1,17 +1,94 @@
 #include "navmend/jobs/train_track.hpp"
 
+#include <fmt/core.h>
+
+#include "navmend/base/output_file.hpp"
+#include "navmend/jobs/track_log.hpp"
+#include "navmend/report/track_scores.hpp"
+#include "navmend/report/tracks.hpp"
+
 namespace navmend::jobs {
+namespace {
+
+/// Fits one of the paper's methods. An ensemble's weights go to `said`.
+track::Model fit_forecaster(const TrackLog& log, engine::TrackOptions options,
+                            const track::TrainOptions& learners, report::Summary& said) {
+  const track::Method method = *std::exchange(options.forecast.method, track::Method::kCv);
+  track::Course course;
+  track::Listeners listeners;
+  listeners.on_move = [&](const track::Move& move) { course.add(move); };
+  engine::TrackStage stage(log.stream(), options, listeners);
+  log.play("Resampling", stage);
+  track::Shape shape = stage.summary().shape;
+  shape.method = method;
+
+  said.text = "  That error is on the poses that it learnt from; `eval track` gives a fair one\n";
+  try {
+    if (method != track::Method::kMmp) return track::train_learner(course, shape, learners);
+    const track::Ensemble ensemble(course, shape, learners);
+    const pareto::Front front = ensemble.front(learners.optimizer);
+    const pareto::Solution& chosen = front[select(learners.selector, front)];
+    said.append(report::summarize(chosen, learners));
+    return ensemble.model(chosen);
+  } catch (const Error& error) {
+    throw InputError({log.name()}, error.what(), error.hint());
+  }
+}
+
+}  // namespace
+
+void describe(TrainTrackOptions& options, OptionTable& table) {
+  describe(options.track, table);
+  describe(options.learners, table);
+  describe(options.log, table);
+}
+
+report::Summary train_track(const Files& files, const TrainTrackOptions& options,
+                            Monitor& monitor) {
+  protect_inputs({options.track.forecast.model_file}, files.output);
+  const TrackLog log(files, options.log, monitor);
+  OutputFile file(files.output);
+  engine::TrackOptions track = options.track;
+  track.wheels = log.wheels(track.wheels);
+  track.watch.trusts_poses = true;
+
+  report::Summary fitting;
+  track::ForecastOptions& forecast = track.forecast;
+  if (!forecast.model && forecast.model_file.empty() && needs_training(shape_of(forecast).method)) {
+    forecast.model =
+        std::make_shared<track::Model>(fit_forecaster(log, track, options.learners, fitting));
+  }
+  engine::TrackStage stage(log.stream(), track, {});
+  log.play("Learning", stage);
+  const track::TrackSummary seen = stage.summary();
+  if (seen.outcomes == 0) {
+    throw InputError(
+        {log.name()},
+        fmt::format("too few poses to train on: a forecast takes {} in a row, with no hole",
+                    seen.shape.history + seen.shape.horizon),
+        "record a longer drive");
+  }
+  file.write(stage.model().to_bytes());
+  file.commit();
+
+  report::Summary summary =
+      log.titled(fmt::format("Trained {} on {}", files.output.string(), log.stream().name),
+                 report::summarize(seen));
+  summary.append(fitting);
+  summary.append(log.thresholds(seen, track.watch));
+  return summary;
+}
 
 Command train_track_command() {
   return {"train track",
-          "",
-          "",
+          "Learn a robot's motion and routine from a good drive, for forecast and watch",
+          "navmend train track poses.csv wheels.csv -o robot.model\n"
+          "# The paper's ensemble\n"
+          "navmend train track poses.csv --method mmp --set selector=topsis -o mmp.model",
           Command::Inputs::kLogs,
-          Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
-          }};
+          Command::Output::kModel,
+          describe_defaults<TrainTrackOptions>,
+          run_with<TrainTrackOptions, train_track>};
 }
 
 }  // namespace navmend::jobs

@@ -1,17 +1,64 @@
 #include "navmend/jobs/watch.hpp"
 
+#include <fmt/core.h>
+
+#include "navmend/io/track_tables.hpp"
+#include "navmend/jobs/track_log.hpp"
+#include "navmend/report/tracks.hpp"
+
 namespace navmend::jobs {
+
+void describe(WatchOptions& options, OptionTable& table) {
+  describe(options.track, table);
+  table.add("fail_on_alarm", options.fail_on_alarm, "Exit with status 1 if there is an alarm")
+      .flag();
+  describe(options.log, table);
+}
+
+report::Summary watch(const Files& files, const WatchOptions& options, Monitor& monitor) {
+  constexpr std::size_t kMostInSummary = 1000;
+  protect_inputs({options.track.forecast.model_file}, files.output);
+  const TrackLog log(files, options.log, monitor);
+  io::AlarmTable table(files.output);
+
+  // A short event may end inside a long one, so each waits for those raised before it.
+  std::map<int, track::Alarm> waiting;
+  std::vector<track::Alarm> first_alarms;
+  track::Listeners listeners;
+  listeners.on_alarm = [&](const track::Alarm& told) {
+    waiting[told.number] = told;
+    for (; !waiting.empty() && waiting.begin()->second.is_settled; waiting.erase(waiting.begin())) {
+      const track::Alarm& alarm = waiting.begin()->second;
+      table.write(alarm.time, to_string(alarm.kind), alarm.size_m);
+      if (first_alarms.size() < kMostInSummary) first_alarms.push_back(alarm);
+    }
+  };
+  engine::TrackOptions track = options.track;
+  track.wheels = log.wheels(track.wheels);
+  engine::TrackStage stage(log.stream(), track, listeners);
+  log.play("Watching", stage);
+  table.commit();
+
+  const track::TrackSummary seen = stage.summary();
+  report::Summary summary = log.titled(
+      fmt::format("Watched {}; the alarms are in {}", log.stream().name, files.output.string()),
+      report::summarize(seen));
+  summary.append(log.thresholds(seen, track.watch));
+  summary.append(report::summarize(seen, first_alarms, log.first()));
+  summary.failed = options.fail_on_alarm && !first_alarms.empty();
+  return summary;
+}
 
 Command watch_command() {
   return {"watch",
-          "",
-          "",
+          "Raise an alarm when the pose jumps, scatters, freezes, drifts or turns",
+          "navmend watch poses.csv wheels.csv -o alarms.csv\n"
+          "# In a script, with what a good drive has taught\n"
+          "navmend watch poses.csv wheels.csv --model robot.model --fail-on-alarm -o alarms.csv",
           Command::Inputs::kLogs,
-          Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
-          }};
+          Command::Output::kLog,
+          describe_defaults<WatchOptions>,
+          run_with<WatchOptions, watch>};
 }
 
 }  // namespace navmend::jobs

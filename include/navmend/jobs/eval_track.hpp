@@ -1,8 +1,20 @@
 #pragma once
 
+#include "navmend/eval/tracks.hpp"
 #include "navmend/jobs/logs.hpp"
 
 namespace navmend::jobs {
+
+struct EvalTrackOptions {
+  eval::TrackTrialOptions trial;
+  LogOptions log;
+};
+
+void describe(EvalTrackOptions& options, OptionTable& table);
+
+/// Fits every forecaster on the start of one stream of poses, and scores it on the rest.
+report::Summary eval_track(const Files& files, const EvalTrackOptions& options,
+                           Monitor& monitor = silent_monitor());
 
 Command eval_track_command();
 

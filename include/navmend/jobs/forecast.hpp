@@ -1,8 +1,20 @@
 #pragma once
 
 #include "navmend/jobs/logs.hpp"
+#include "navmend/track/options.hpp"
 
 namespace navmend::jobs {
+
+struct ForecastOptions {
+  track::ForecastOptions forecast;
+  LogOptions log;
+};
+
+void describe(ForecastOptions& options, OptionTable& table);
+
+/// Writes the path ahead of every pose of one stream, seeing only the past.
+report::Summary forecast(const Files& files, const ForecastOptions& options,
+                         Monitor& monitor = silent_monitor());
 
 Command forecast_command();
 

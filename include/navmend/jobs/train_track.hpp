@@ -1,8 +1,22 @@
 #pragma once
 
+#include "navmend/engine/track_stage.hpp"
 #include "navmend/jobs/logs.hpp"
+#include "navmend/track/training.hpp"
 
 namespace navmend::jobs {
+
+struct TrainTrackOptions {
+  engine::TrackOptions track;  ///< With a model, training goes on from it.
+  track::TrainOptions learners;
+  LogOptions log;
+};
+
+void describe(TrainTrackOptions& options, OptionTable& table);
+
+/// Writes a model for `forecast` and `watch`. Whatever the poses do in the log becomes routine.
+report::Summary train_track(const Files& files, const TrainTrackOptions& options,
+                            Monitor& monitor = silent_monitor());
 
 Command train_track_command();
 

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "navmend/base/output_file.hpp"
+#include "navmend/core/local_frame.hpp"
+#include "navmend/io/csv_row.hpp"
+
+namespace navmend::io {
+
+/// The CSV file that `forecast` writes. Both tables throw UsageError for the name of another
+/// format, and otherwise as OutputFile does.
+class ForecastTable {
+ public:
+  struct Row {
+    Time time;
+    int step = 1;
+    double x_m = 0;
+    double y_m = 0;
+    double z_m = 0;  ///< NaN leaves the cell empty.
+    double bound_m = 0;
+    LatLon place;
+  };
+
+  /// The flags add the column z_m, and the columns lat_deg and lon_deg.
+  ForecastTable(const std::filesystem::path& path, bool has_height, bool has_place);
+
+  void write(const Row& row);
+  void commit() { file_.commit(); }
+
+ private:
+  OutputFile file_;
+  CsvRow row_;
+  bool has_height_;
+  bool has_place_;
+};
+
+/// The CSV file that `watch` writes.
+class AlarmTable {
+ public:
+  explicit AlarmTable(const std::filesystem::path& path);
+
+  void write(Time time, std::string_view kind, double size_m);
+  void commit() { file_.commit(); }
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace navmend::io

@@ -1,0 +1,110 @@
+#include "navmend/report/tracks.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "navmend/report/table.hpp"
+
+namespace navmend::report {
+namespace {
+
+Json alarms_json(const std::vector<track::Alarm>& alarms) {
+  Json list = Json::array();
+  for (const track::Alarm& alarm : alarms) {
+    list.push_back({{"time_s", to_seconds(alarm.time)},
+                    {"kind", to_string(alarm.kind)},
+                    {"size_m", alarm.size_m}});
+  }
+  return list;
+}
+
+/// A line each for the first `most` of `count` alarms.
+std::string alarm_lines(const std::vector<track::Alarm>& alarms, std::size_t count, Time first,
+                        std::size_t most) {
+  std::string lines;
+  const std::size_t shown = std::min(most, alarms.size());
+  for (std::size_t i = 0; i < shown; ++i) {
+    const track::Alarm& alarm = alarms[i];
+    const std::string size = alarm.kind == track::AlarmKind::kHeading
+                                 ? fmt::format("{:.1f} degrees", degrees(alarm.size_m))
+                                 : length_text(alarm.size_m);
+    lines += fmt::format("    {:.2f} s in: {}, {}\n", to_seconds(alarm.time) - to_seconds(first),
+                         to_string(alarm.kind), size);
+  }
+  return count > shown ? lines + fmt::format("    and {} more\n", grouped(count - shown)) : lines;
+}
+
+}  // namespace
+
+std::string length_text(double length_m) {
+  if (length_m < 0.9995) return fmt::format("{:.3g} mm", std::round(1e6 * length_m) / 1e3);
+  return length_m < 999.5 ? fmt::format("{:.3g} m", length_m) : fmt::format("{:.0f} m", length_m);
+}
+
+Summary summarize(const engine::PoseFindings& findings) {
+  constexpr std::size_t kJumpsShown = 5;
+  Summary summary;
+  summary.data = {{"jump_count", findings.jump_count}, {"jumps", alarms_json(findings.jumps)}};
+  if (findings.jump_count == 0) return summary;
+  summary.text = fmt::format("  {}\n", counted(findings.jump_count, "pose jump")) +
+                 alarm_lines(findings.jumps, findings.jump_count, findings.first, kJumpsShown);
+  return summary;
+}
+
+Summary summarize(const track::TrackSummary& summary) {
+  const track::Shape& shape = summary.shape;
+  Summary made;
+  made.data = {{"method", to_string(shape.method)},
+               {"history", shape.history},
+               {"horizon", shape.horizon},
+               {"rate_hz", shape.rate_hz},
+               {"poses", summary.poses},
+               {"skipped", summary.skipped},
+               {"holes", summary.holes},
+               {"duration_s", summary.duration_s},
+               {"ade_m", summary.mean_error_m},
+               {"cv_ade_m", summary.steady_error_m},
+               {"coverage", summary.coverage}};
+  made.text = fmt::format("  {} over {}", counted(summary.poses, "pose"),
+                          duration_text(summary.duration_s));
+  if (summary.holes > 0)
+    made.text += fmt::format(", with {} in time", counted(summary.holes, "hole"));
+  if (summary.skipped > 0) {
+    made.text +=
+        fmt::format("; {} skipped as not finite or out of order", grouped(summary.skipped));
+  }
+  made.text += fmt::format("\n  {}: {} ahead at {:.4g} Hz\n", to_string(shape.method),
+                           counted(shape.horizon, "step"), shape.rate_hz);
+  if (summary.outcomes > 0) {
+    made.text += fmt::format("  Mean error {} (constant velocity: {}); {:.1f}% within the bound\n",
+                             length_text(summary.mean_error_m), length_text(summary.steady_error_m),
+                             100 * summary.coverage);
+  }
+  return made;
+}
+
+Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms,
+                  Time first) {
+  constexpr std::size_t kAlarmsShown = 20;
+  const std::size_t count =
+      std::accumulate(summary.alarms.begin(), summary.alarms.end(), std::size_t{0});
+  Summary made;
+  made.data = {{"alarm_count", count}, {"alarms", alarms_json(alarms)}};
+  for (std::size_t kind = 0; kind < summary.alarms.size(); ++kind) {
+    made.data["alarms_by_kind"][std::string(track::kAlarmKindNames[kind])] = summary.alarms[kind];
+  }
+  made.text = fmt::format("  {}\n", count == 0 ? "No alarms" : counted(count, "alarm")) +
+              alarm_lines(alarms, count, first, kAlarmsShown);
+  return made;
+}
+
+std::string shortfall_text(const track::TrackSummary& summary) {
+  if (summary.routine_s >= summary.needed_s) return {};
+  return fmt::format(
+      "too short to support the tolerated rate of false alarms: that takes {} of "
+      "driving, and the thresholds are extrapolated from {}",
+      duration_text(summary.needed_s), duration_text(summary.routine_s));
+}
+
+}  // namespace navmend::report
