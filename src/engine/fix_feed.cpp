@@ -15,8 +15,14 @@ FixFeed::FixFeed(std::string stream, const gnss::BridgeOptions& options, Duratio
     : stream_(std::move(stream)), bridge_(options, period), take_(std::move(take)) {}
 
 void FixFeed::give(const gnss::Receipt& receipt, Sample sample) {
+  const gnss::Predictor& predictor = bridge_.predictor();
+  std::shared_ptr<const Felt> felt;
+  if (predictor.leg().sensors != 0 && receipt.verdict != gnss::Verdict::kOutOfTurn) {
+    felt = std::make_shared<Felt>(
+        Felt{predictor.leg(), predictor.reckoning(), bridge_.plane().east()});
+  }
   take_({receipt, std::move(sample), bridge_.gate().trusted_since(), bridge_.widening(),
-         bridge_.clock().period()});
+         bridge_.clock().period(), std::move(felt)});
 }
 
 void FixFeed::take_lost(const Fix& fix) {

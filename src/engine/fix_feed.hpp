@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,13 @@
 
 namespace navmend::engine {
 
+/// What the sensors add to an epoch.
+struct Felt {
+  gnss::Leg leg;              ///< Since the epoch before.
+  gnss::Reckoning reckoning;  ///< From the last trusted fix on, which may be this one.
+  gnss::Vec2 east;            ///< In the reckoning's axes.
+};
+
 /// An epoch as the causal bridge gave it out.
 struct FixEpoch {
   gnss::Receipt receipt;
@@ -16,6 +24,7 @@ struct FixEpoch {
   Time trusted_since;  ///< With Verdict::kRestart: the first fix after the jump.
   float widening = 1;  ///< See Bridge::widening().
   Duration period{};
+  std::shared_ptr<const Felt> felt;  ///< Null without sensors.
 
   [[nodiscard]] bool was_silent() const { return sample.stream == nullptr; }
   [[nodiscard]] Time time() const { return receipt.fix.time; }

@@ -7,10 +7,11 @@ namespace {
 
 using gnss::Vec2;
 
-constexpr float kClearSpeedMps = 0.5F;   // Slower than this, a velocity tells no heading.
-constexpr float kStridesPerGap = 4;      // Around a short gap, a fast receiver is read more finely.
-constexpr float kCornerSine = 0.3F;      // Headings that differ less meet at no clear corner.
-constexpr float kFirstRoadShare = 0.5F;  // Of the road's curve in the path, before any tuning.
+constexpr float kClearSpeedMps = 0.5F;  // Slower than this, a velocity tells no heading.
+constexpr float kStridesPerGap = 4;     // Around a short gap, a fast receiver is read more finely.
+constexpr float kAidedUnrestShare = 0.2F;  // Sensors see most of a manoeuvre.
+constexpr float kCornerSine = 0.3F;        // Headings that differ less meet at no clear corner.
+constexpr float kFirstRoadShare = 0.5F;    // Of the road's curve in the path, before any tuning.
 
 /// The share of a way of `length_m` that is covered at `share` of the time, with the least
 /// acceleration that meets both ends' speeds and never reverses.
@@ -34,18 +35,15 @@ float share_of_way(float share, float duration_s, float from_mps, float to_mps, 
 
 }  // namespace
 
-TrackPoint::TrackPoint(const FixEpoch& epoch)
-    : fix(epoch.receipt.fix),
-      trusted(epoch.is_trusted()),
-      jumped(epoch.receipt.verdict == gnss::Verdict::kRestart) {}
-
-Gap::Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s)
+Gap::Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s,
+         bool use_sensors)
     : plane_({track[before].fix.lat_deg, track[before].fix.lon_deg}),
       start_(track[before].fix.time),
       duration_s_(gnss::seconds(track[after].fix.time - start_)),
       stride_s_(std::max(period_s, std::min(duration_s_ / kStridesPerGap, 1.0F))),
       chord_m_(plane_.offset_m(plane_.locate(track[after].fix))),
-      ends_{study_end(track, before, -1), study_end(track, after, 1)} {}
+      ends_{study_end(track, before, -1), study_end(track, after, 1)},
+      reckoned_(use_sensors ? Reckoned::between(track, before, after) : std::nullopt) {}
 
 Gap::End Gap::study_end(const FixTrack& track, std::size_t end, int outward) const {
   const Fix& own = track[end].fix;
@@ -148,8 +146,10 @@ Vec2 Gap::along_road_m(float share, float reach) const {
 float Gap::share(Time time) const { return gnss::seconds(time - start_) / duration_s_; }
 
 Gap::Candidates Gap::at(Time time) const {
-  const float s = share(time);
-  const Vec2 chord_mps = chord_m_ / duration_s_;
+  // Time counts only while the robot moves, so the path stands still when it does.
+  const float s = reckoned_ ? reckoned_->share(time) : share(time);
+  const float span_s = reckoned_ ? reckoned_->moving_s() : duration_s_;
+  const Vec2 chord_mps = chord_m_ / span_s;
   Candidates made;
   made.chord_m = made.base_m = chord_m_ * s;
   Vec2 velocity_mps = chord_mps;
@@ -158,7 +158,7 @@ Gap::Candidates Gap::at(Time time) const {
     const bool is_first = &end == ends_.data();
     const float near = is_first ? s : 1 - s;
     const float far = 1 - near;
-    const float cubic_s = (is_first ? duration_s_ : -duration_s_) * near * far * far;
+    const float cubic_s = (is_first ? span_s : -span_s) * near * far * far;
     const float brief_s = cubic_s * far * far * far;
     const Vec2 excess_mps = end.velocity_mps - chord_mps;
     made.base_m += excess_mps * cubic_s;
@@ -166,7 +166,7 @@ Gap::Candidates Gap::at(Time time) const {
     const std::array<Vec2, kTermsPerEnd> terms_m = {
         excess_mps * cubic_s,
         excess_mps * brief_s,
-        excess_mps * ((is_first ? duration_s_ : -duration_s_) * near * near * far),
+        excess_mps * ((is_first ? span_s : -span_s) * near * near * far),
         end.change_mps[0] * cubic_s,
         end.change_mps[1] * cubic_s,
         end.change_mps[1] * brief_s,
@@ -178,9 +178,15 @@ Gap::Candidates Gap::at(Time time) const {
         end.slip_m[3] * far};
     term = std::copy(terms_m.begin(), terms_m.end(), term);
   }
-  term[0] = along_road_m(s, 2.0F / 3) - made.base_m;
-  term[1] = along_road_m(s, 1) - made.base_m - term[0];
-  made.base_m += term[0] * kFirstRoadShare;
+  if (reckoned_) {
+    const Reckoned::Bends bends = reckoned_->at(time, made.base_m - made.chord_m);
+    made.base_m += bends.base_m;
+    std::copy(bends.terms_m.begin(), bends.terms_m.end(), term + 2);
+  } else {
+    term[0] = along_road_m(s, 2.0F / 3) - made.base_m;
+    term[1] = along_road_m(s, 1) - made.base_m - term[0];
+    made.base_m += term[0] * kFirstRoadShare;
+  }
   const float speed_mps = velocity_mps.norm();
   made.ahead = speed_mps > 1e-3F ? velocity_mps / speed_mps : Vec2{1, 0};
   return made;
@@ -191,7 +197,9 @@ float Gap::unrest_m() const {
   for (const End& end : ends_) {
     sum_mps += (end.velocity_mps - chord_m_ / duration_s_).norm() + 0.5F * end.change_mps[1].norm();
   }
-  return sum_mps * duration_s_ + 2 * misclosure_m().norm();
+  const float unrest_m = sum_mps * duration_s_ + 2 * misclosure_m().norm();
+  return reckoned_ ? kAidedUnrestShare * unrest_m + (chord_m_ - reckoned_->chord_m()).norm()
+                   : unrest_m;
 }
 
 Vec2 Gap::misclosure_m() const {

@@ -2,32 +2,23 @@
 
 #include <array>
 #include <cstddef>
-#include <vector>
+#include <optional>
 
-#include "engine/fix_feed.hpp"
+#include "engine/fix_reckoned.hpp"
 
 namespace navmend::engine {
-
-/// What the offline bridge keeps of an epoch.
-struct TrackPoint {
-  explicit TrackPoint(const FixEpoch& epoch);
-
-  Fix fix;
-  bool trusted;
-  bool jumped;  ///< A jump lies between it and the trusted fix before it.
-};
-
-using FixTrack = std::vector<TrackPoint>;
 
 /// The stretch between two trusted fixes of a track, and how the robot moved on both sides of it.
 /// Positions are in metres from the first of the two.
 ///
 /// The path through it is a cubic that meets both ends' velocities, plus a weighted sum of
-/// corrections. Which weights suit a receiver and a vehicle is for FixSmoother to learn.
+/// corrections. With sensors, it takes the bends of the dead-reckoned path instead, and the cubic
+/// only closes what that path misses. Which weights suit a receiver and a vehicle is for
+/// FixSmoother to learn.
 class Gap {
  public:
   static constexpr std::size_t kTermsPerEnd = 12;
-  static constexpr std::size_t kTerms = 2 * kTermsPerEnd + 2;
+  static constexpr std::size_t kTerms = 2 * kTermsPerEnd + 2 + Reckoned::kTerms;
 
   /// The path at one time.
   struct Candidates {
@@ -37,7 +28,11 @@ class Gap {
     std::array<gnss::Vec2, kTerms> terms_m;
   };
 
-  Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s);
+  Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s,
+      bool use_sensors = false);
+
+  /// Whether sensors were asked for, and spoke throughout.
+  [[nodiscard]] bool is_aided() const { return reckoned_.has_value(); }
 
   [[nodiscard]] Candidates at(Time time) const;
 
@@ -78,6 +73,7 @@ class Gap {
   float stride_s_;
   gnss::Vec2 chord_m_;
   std::array<End, 2> ends_;
+  std::optional<Reckoned> reckoned_;
 };
 
 }  // namespace navmend::engine

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kContextS = 10;            // What a Gap looks at beyond each end, at 1 Hz.
 constexpr std::size_t kContextEpochs = 12;  // Likewise, for a slower receiver.
-constexpr std::size_t kMaxHeld = 200'000;   // Against stamps that stand still.
+constexpr std::size_t kMaxHeld = 100'000;
 constexpr float kBetterClosure = 3;
 
 float period_s_of(const FixEpoch& epoch) {
@@ -26,17 +26,24 @@ FixHindsight::FixHindsight(const gnss::BridgeOptions& options, FixSmoother* smoo
 void FixHindsight::push(FixEpoch&& epoch) {
   if (epoch.receipt.clock_reset) finish();
   if (!epoch.was_silent()) drop_overtaken(epoch);
-  if (epoch.is_measured()) {
-    if (last_measured_ && to_seconds(epoch.time() - *last_measured_) > options_.max_outage_s) {
-      leave_gap_open();
-    }
-    last_measured_ = epoch.time();
-  }
+  advance_to(epoch.time());
+  if (epoch.is_measured()) last_measured_ = epoch.time();
   const bool restarts = epoch.receipt.verdict == gnss::Verdict::kRestart;
   held_.push_back(std::move(epoch));
   if (restarts) clear_rivals();
   settle(false);
-  if (held_.size() > kMaxHeld) finish();
+  // A receiver may repeat a stale fix, or a stamp, for hours.
+  const auto waits_too_long = [&] {
+    return settled_ > 0 && to_seconds(held_[scanned_ - 1].time() - held_[settled_ - 1].time()) >
+                               2 * options_.max_outage_s + options_.max_distrust_s;
+  };
+  if (held_.size() > kMaxHeld || waits_too_long()) finish();
+}
+
+void FixHindsight::advance_to(Time now) {
+  if (!last_measured_ || held_.empty()) return;
+  const Duration max_outage = from_seconds(options_.max_outage_s);
+  if (now - *last_measured_ > std::max(max_outage, 2 * held_.back().period)) leave_gap_open();
 }
 
 void FixHindsight::finish() {
@@ -105,13 +112,13 @@ std::size_t FixHindsight::close_gap(std::size_t before, std::size_t after) {
   doubt_loose_ends(track, before, after);
 
   const float period_s = period_s_of(held_[after]);
-  const Gap gap(track, before, after, period_s);
+  const auto [gap, model] = smoother_->bridge(track, before, after, period_s);
   for (std::size_t i = before + 1; i < after; ++i) {
     gnss::Receipt& receipt = held_[i].receipt;
     Fix& fix = receipt.fix;
     const float share = gap.share(fix.time);
     if (held_[i].is_measured() || !(share > 0 && share < 1) || !fix.has_position()) continue;
-    gnss::Guess guess = smoother_->guess(gap, period_s, fix.time);
+    gnss::Guess guess = model->guess(gap, fix.time);
     guess.bound_m *= widening;
     if (receipt.replaced) {
       gap.plane().place(guess, fix);

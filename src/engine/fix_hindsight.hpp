@@ -16,6 +16,10 @@ class FixHindsight {
   FixHindsight(const gnss::BridgeOptions& options, FixSmoother* smoother, FixFeed::Take take);
 
   void push(FixEpoch&& epoch);
+
+  /// Says that the present, on the clock of the stamps, has reached this time.
+  void advance_to(Time now);
+
   void finish();
 
  private:

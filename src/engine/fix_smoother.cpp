@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t kBlockEpochs = 4096;
 constexpr std::size_t kMaxBlocks = 16;
 constexpr float kModelsPerOctave = 4;
+constexpr float kAidedBenefit = 1.1F;  // Of the doubt: only sensors can tell a stop or a detour.
 constexpr float kUsualUnrestShare = 0.5F;  // Calm ends may still hide a manoeuvre.
 
 // With no trials at all: a plain receiver, on a vehicle that manoeuvres briskly.
@@ -17,6 +18,13 @@ constexpr float kUntunedNoiseM = 4;
 constexpr float kUntunedAccelMps2 = 1;
 
 }  // namespace
+
+gnss::Guess GapModel::guess(const Gap& gap, Time time) const {
+  const Duration span = from_seconds(std::min(gap.duration_s() / 8, 0.1F));
+  const gnss::Vec2 moved_m = offset_m(gap, time + span) - offset_m(gap, time - span);
+  return {offset_m(gap, time), moved_m / gnss::seconds(2 * span), gap.alt_m(time),
+          bound_m(gap, time)};
+}
 
 gnss::Vec2 GapModel::offset_m(const Gap& gap, Time time) const {
   const Gap::Candidates made = gap.at(time);
@@ -29,8 +37,8 @@ gnss::Vec2 GapModel::offset_m(const Gap& gap, Time time) const {
   return made.base_m + sum_m * made.ahead;
 }
 
-float GapModel::scale_m(const Gap& gap) const {
-  return gap.unrest_m() + kUsualUnrestShare * usual_unrest_m + 0.01F;
+float GapModel::scale_m(float unrest_m) const {
+  return unrest_m + kUsualUnrestShare * usual_unrest_m + 0.01F;
 }
 
 float GapModel::bound_m(const Gap& gap, Time time) const {
@@ -48,7 +56,8 @@ float GapModel::bound_m(const Gap& gap, Time time) const {
     factor += (below.factor - factor) * (above->depth - depth) / (above->depth - below.depth);
   }
   // More can happen unseen in a gap that is longer than the trials.
-  return factor * scale_m(gap) * std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
+  return factor * scale_m(gap.unrest_m()) *
+         std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
 }
 
 void FixSmoother::study(const FixEpoch& epoch) {
@@ -65,24 +74,32 @@ void FixSmoother::study(const FixEpoch& epoch) {
   if (track.empty() || epoch.time() > track.back().fix.time) track.emplace_back(epoch);
 }
 
-const GapModel& FixSmoother::model_for(float duration_s, float period_s) {
-  const auto key = static_cast<int>(std::lround(kModelsPerOctave * std::log2(duration_s)));
+const GapModel& FixSmoother::model_for(GapKind kind) {
+  const std::pair key = {
+      static_cast<int>(std::lround(kModelsPerOctave * std::log2(kind.duration_s))), kind.is_aided};
   if (const auto known = models_.find(key); known != models_.end()) return known->second;
 
-  const bool is_linear = method_ == FixMethod::kLinear;
-  std::optional<GapModel> model = tune_gap_model(blocks_, duration_s, period_s, is_linear);
-  if (!model && duration_s > 3 * period_s) model = model_for(duration_s / 1.5F, period_s);
+  std::optional<GapModel> model = tune_gap_model(blocks_, kind);
+  if (!model && kind.duration_s > 3 * kind.period_s) {
+    kind.duration_s /= 1.5F;
+    model = model_for(kind);
+  }
   GapModel& kept = models_[key] = model.value_or(GapModel{});
-  kept.is_linear = is_linear;
+  kept.is_linear = kind.is_linear;
   return kept;
 }
 
-gnss::Guess FixSmoother::guess(const Gap& gap, float period_s, Time time) {
-  const GapModel& model = model_for(gap.duration_s(), period_s);
-  const Duration span = from_seconds(period_s / 4);
-  const gnss::Vec2 moved_m = model.offset_m(gap, time + span) - model.offset_m(gap, time - span);
-  return {model.offset_m(gap, time), moved_m / gnss::seconds(2 * span), gap.alt_m(time),
-          model.bound_m(gap, time)};
+std::pair<Gap, const GapModel*> FixSmoother::bridge(const FixTrack& track, std::size_t before,
+                                                    std::size_t after, float period_s) {
+  const bool is_linear = method_ == FixMethod::kLinear;
+  Gap plain(track, before, after, period_s);
+  const GapModel& plain_model = model_for({plain.duration_s(), period_s, is_linear, false});
+  if (Gap aided(track, before, after, period_s, !is_linear); aided.is_aided()) {
+    const GapModel& model = model_for({aided.duration_s(), period_s, false, true});
+    if (model.mean_error_m <= plain_model.mean_error_m * kAidedBenefit)
+      return {std::move(aided), &model};
+  }
+  return {std::move(plain), &plain_model};
 }
 
 }  // namespace navmend::engine

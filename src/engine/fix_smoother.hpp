@@ -2,13 +2,21 @@
 
 #include <array>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "engine/fix_gap.hpp"
 
 namespace navmend::engine {
 
-/// How gaps of one length are bridged, as learnt from trial gaps.
+struct GapKind {
+  float duration_s;
+  float period_s;
+  bool is_linear;
+  bool is_aided;
+};
+
+/// How gaps of one kind are bridged, as learnt from trial gaps.
 struct GapModel {
   using Weights = std::array<float, Gap::kTerms>;
 
@@ -18,14 +26,16 @@ struct GapModel {
     float factor = 0;
   };
 
+  [[nodiscard]] gnss::Guess guess(const Gap& gap, Time time) const;
   [[nodiscard]] gnss::Vec2 offset_m(const Gap& gap, Time time) const;
-  [[nodiscard]] float scale_m(const Gap& gap) const;
   [[nodiscard]] float bound_m(const Gap& gap, Time time) const;
+  [[nodiscard]] float scale_m(float unrest_m) const;
 
   bool is_linear = false;
   Weights ahead{};
   Weights sideways{};
-  float duration_s = 0;  ///< Of the trials.
+  float duration_s = 0;        ///< Of the trials.
+  float mean_error_m = kInff;  ///< On held-out trials.
   float usual_unrest_m = 0;
   std::vector<Knot> knots;  ///< By rising depth. Empty if there were too few trials.
 };
@@ -37,19 +47,21 @@ class FixSmoother {
  public:
   explicit FixSmoother(FixMethod method) : method_(method) {}
 
-  /// Takes the log's epochs in order, before any call of guess().
+  /// Takes the log's epochs in order, before any call of bridge().
   void study(const FixEpoch& epoch);
 
-  [[nodiscard]] gnss::Guess guess(const Gap& gap, float period_s, Time time);
+  /// The gap between two trusted fixes, with sensors if they help, and the model for it.
+  std::pair<Gap, const GapModel*> bridge(const FixTrack& track, std::size_t before,
+                                         std::size_t after, float period_s);
 
  private:
-  const GapModel& model_for(float duration_s, float period_s);
+  const GapModel& model_for(GapKind kind);
 
   FixMethod method_;
   std::vector<FixTrack> blocks_;  ///< Unbroken stretches, evenly spread over the log.
   std::size_t seen_ = 0;
   std::size_t block_stride_ = 1;
-  std::map<int, GapModel> models_;  ///< By the logarithm of the length.
+  std::map<std::pair<int, bool>, GapModel> models_;  ///< By the length's logarithm, and by aid.
 };
 
 }  // namespace navmend::engine

@@ -83,7 +83,9 @@ struct FixStage::State {
     Sample& sample = epoch.sample;
     if (epoch.receipt.replaced) {
       if (!(fix.bound_m <= options.max_error_m)) fix = Fix{fix.time};
-      sample.raw.reset();
+      // The text formats' writers merge an estimate into the record that it replaces.
+      const Encoding::Syntax syntax = bridged->encoding.syntax;
+      if (syntax != Encoding::Syntax::kCsv && syntax != Encoding::Syntax::kNmea) sample.raw.reset();
     }
     if (epoch.was_silent()) sample.frame = frame;
     frame = sample.frame;
@@ -138,7 +140,10 @@ void FixStage::end_preview() {
 
 void FixStage::push(const Sample& sample) { state_->feed->push(sample); }
 
-void FixStage::advance_to(Time log_time) { state_->feed->advance_to(log_time); }
+void FixStage::advance_to(Time log_time) {
+  state_->feed->advance_to(log_time);
+  if (state_->hindsight) state_->hindsight->advance_to(state_->feed->now());
+}
 
 void FixStage::finish() {
   if (state_->hindsight) state_->hindsight->finish();

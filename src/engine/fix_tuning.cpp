@@ -24,17 +24,18 @@ struct TrialPoint {
   Gap::Candidates made;
   gnss::Vec2 true_m;
   float depth;
-  std::size_t gap;
+  float unrest_m;
 };
 
 struct TrialGaps {
-  std::vector<Gap> gaps;
+  std::size_t count = 0;
   std::vector<TrialPoint> points;  ///< In order of time.
   float distinct = 0;
 };
 
-void cut_trial(const FixTrack& track, std::size_t before, float duration_s, float period_s,
-               TrialGaps& trials) {
+void cut_trial(const FixTrack& track, std::size_t before, const GapKind& kind, TrialGaps& trials) {
+  const float duration_s = kind.duration_s;
+  const float period_s = kind.period_s;
   const Time due = track[before].fix.time + from_seconds(duration_s - period_s / 2);
   const auto first = track.begin() + static_cast<std::ptrdiff_t>(before);
   const auto last = std::partition_point(
@@ -43,28 +44,28 @@ void cut_trial(const FixTrack& track, std::size_t before, float duration_s, floa
   if (gnss::seconds(last->fix.time - due) > period_s + duration_s / 4) return;
 
   const auto inside = static_cast<std::size_t>(last - first) - 1;
-  const Gap& gap = trials.gaps.emplace_back(track, before, before + inside + 1, period_s);
+  const Gap gap(track, before, before + inside + 1, period_s, kind.is_aided);
+  if (gap.is_aided() != kind.is_aided) return;
   const std::size_t stride = (inside + kPointsPerTrial - 1) / kPointsPerTrial;
-  for (std::size_t i = trials.gaps.size() % stride; i < inside; i += stride) {
+  for (std::size_t i = ++trials.count % stride; i < inside; i += stride) {
     const Fix& fix = track[before + 1 + i].fix;
     if (!track[before + 1 + i].trusted) continue;
     const float share = gap.share(fix.time);
     trials.points.push_back({gap.at(fix.time), gap.plane().offset_m(gap.plane().locate(fix)),
-                             4 * share * (1 - share), trials.gaps.size() - 1});
+                             4 * share * (1 - share), gap.unrest_m()});
   }
 }
 
-TrialGaps cut_trials(const std::vector<FixTrack>& tracks, float duration_s, float period_s) {
+TrialGaps cut_trials(const std::vector<FixTrack>& tracks, const GapKind& kind) {
   std::size_t epochs = 0;
   for (const FixTrack& track : tracks) epochs += track.size();
   const std::size_t stride = epochs / kMaxTrials + 1;
   TrialGaps trials;
   for (const FixTrack& track : tracks) {
-    for (std::size_t i = 0; i < track.size(); i += stride)
-      cut_trial(track, i, duration_s, period_s, trials);
+    for (std::size_t i = 0; i < track.size(); i += stride) cut_trial(track, i, kind, trials);
   }
-  const float spacing_s = static_cast<float>(stride) * period_s;
-  trials.distinct = static_cast<float>(trials.gaps.size()) * std::min(spacing_s / duration_s, 1.0F);
+  const float spacing_s = static_cast<float>(stride) * kind.period_s;
+  trials.distinct = static_cast<float>(trials.count) * std::min(spacing_s / kind.duration_s, 1.0F);
   return trials;
 }
 
@@ -147,15 +148,15 @@ Eigen::VectorXd fit_weights(const std::vector<TrialPoint>& points, GapModel& mod
 }
 
 void fit_bound(const TrialGaps& trials, const Eigen::VectorXd& errors_m, GapModel& model) {
-  for (const Gap& gap : trials.gaps)
-    model.usual_unrest_m += gap.unrest_m() / static_cast<float>(trials.gaps.size());
+  for (const TrialPoint& point : trials.points) model.usual_unrest_m += point.unrest_m;
+  model.usual_unrest_m /= static_cast<float>(trials.points.size());
   std::vector<Calibrator> calibrators(kDepthBins, Calibrator(0, kMaxTrials * kPointsPerTrial));
   std::array<float, kDepthBins> depth_sums{};
   for (std::size_t i = 0; i < trials.points.size(); ++i) {
     const TrialPoint& point = trials.points[i];
     const auto bin = std::min(static_cast<std::size_t>(point.depth * kDepthBins), kDepthBins - 1);
     calibrators[bin].observe(static_cast<float>(errors_m[static_cast<Eigen::Index>(i)]),
-                             model.scale_m(trials.gaps[point.gap]));
+                             model.scale_m(point.unrest_m));
     depth_sums[bin] += point.depth;
   }
   for (std::size_t bin = 0; bin < kDepthBins; ++bin) {
@@ -169,22 +170,22 @@ void fit_bound(const TrialGaps& trials, const Eigen::VectorXd& errors_m, GapMode
 
 }  // namespace
 
-std::optional<GapModel> tune_gap_model(const std::vector<FixTrack>& tracks, float duration_s,
-                                       float period_s, bool is_linear) {
-  const TrialGaps trials = cut_trials(tracks, duration_s, period_s);
+std::optional<GapModel> tune_gap_model(const std::vector<FixTrack>& tracks, const GapKind& kind) {
+  const TrialGaps trials = cut_trials(tracks, kind);
   if (trials.distinct < kLeastDistinctTrials || trials.points.size() < kLeastTrialPoints)
     return std::nullopt;
 
   GapModel model;
-  model.duration_s = duration_s;
+  model.duration_s = kind.duration_s;
   Eigen::VectorXd errors_m(trials.points.size());
-  if (is_linear) {
+  if (kind.is_linear) {
     std::transform(
         trials.points.begin(), trials.points.end(), errors_m.begin(),
         [](const TrialPoint& point) { return (point.true_m - point.made.chord_m).norm(); });
   } else {
     errors_m = fit_weights(trials.points, model);
   }
+  model.mean_error_m = static_cast<float>(errors_m.mean());
   fit_bound(trials, errors_m, model);
   return model;
 }

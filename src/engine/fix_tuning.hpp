@@ -7,9 +7,8 @@
 
 namespace navmend::engine {
 
-/// Cuts trial gaps of this length into the tracks, and fits the weights and the bound to them.
+/// Cuts trial gaps of this kind into the tracks, and fits the weights and the bound to them.
 /// Empty if the tracks are too short for that. A linear model gets only its bound.
-std::optional<GapModel> tune_gap_model(const std::vector<FixTrack>& tracks, float duration_s,
-                                       float period_s, bool is_linear);
+std::optional<GapModel> tune_gap_model(const std::vector<FixTrack>& tracks, const GapKind& kind);
 
 }  // namespace navmend::engine

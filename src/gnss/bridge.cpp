@@ -71,16 +71,17 @@ std::optional<Fix> Bridge::lose_epoch(Time silent_until) noexcept {
   if (!outage_start_) outage_start_ = time;
   if (!can_estimate(time)) return std::nullopt;
   clock_.skip();
+  predictor_.advance(time);
   return estimate(time);
 }
 
-Guess Bridge::guess(Time time) noexcept {
+Guess Bridge::guess(Time time) const noexcept {
   Guess guess = predictor_.guess(time);
   guess.bound_m = guess.bound_m * widening() + gate_.doubt_m();
   return guess;
 }
 
-Fix Bridge::estimate(Time time) noexcept {
+Fix Bridge::estimate(Time time) const noexcept {
   Fix fix;
   fix.time = time;
   const Guess best = guess(time);
@@ -110,6 +111,7 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
   if (!last_stamp_ || fix.time > *last_stamp_) {
     follow_latency(received - fix.time);
     clock_.observe(fix.time);
+    predictor_.advance(fix.time);
     last_stamp_ = fix.time;
   } else if (!is_measured(fix)) {
     return receipt;
@@ -184,7 +186,29 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   if (std::isfinite(fix.geoid_separation_m)) geoid_separation_m_ = fix.geoid_separation_m;
 }
 
-void Bridge::push(const Imu& /*imu*/, Time /*received*/) noexcept {}
-void Bridge::push(const Odometry& /*odometry*/, Time /*received*/) noexcept {}
+Time Bridge::SensorClock::convert(Time stamp, Time expected) noexcept {
+  constexpr Duration kOtherClock = std::chrono::seconds(2);
+  if (std::chrono::abs(stamp - expected) < kOtherClock) {
+    offset_ = {};
+  } else if (std::chrono::abs(stamp + offset_ - expected) > kOtherClock) {
+    offset_ = expected - stamp;
+  }
+  return stamp + offset_;
+}
+
+template <class Reading>
+void Bridge::push_reading(Reading reading, Time received, SensorClock& clock) noexcept {
+  if (!last_measured_ || options_.method != FixMethod::kAuto) return;
+  reading.time = clock.convert(reading.time, received - latency_);
+  predictor_.tape().push(reading, clock_.next() - clock_.period() / 8);
+}
+
+void Bridge::push(const Imu& imu, Time received) noexcept {
+  push_reading(imu, received, imu_clock_);
+}
+
+void Bridge::push(const Odometry& odometry, Time received) noexcept {
+  push_reading(odometry, received, wheel_clock_);
+}
 
 }  // namespace navmend::gnss

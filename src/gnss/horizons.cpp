@@ -1,7 +1,8 @@
 #include "navmend/gnss/horizons.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "navmend/gnss/vec2.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 constexpr std::uint32_t kHalfLifeTrials = 400;
 constexpr std::uint32_t kLeastTrials = 8;  // With fewer, a horizon may only widen the curve.
 constexpr float kGrowthPower = 1.6F;       // Between a random walk of velocity and a steady turn.
+
+constexpr float kRecentTrials = 4;
+constexpr float kUsualTrials = 100;
+constexpr float kUsualShare = 0.5F;
+constexpr float kLeastScaleM = 0.02F;
 
 // Before any trial: a plain receiver on a vehicle that manoeuvres briskly.
 constexpr float kUntriedNoiseM = 4;
@@ -26,7 +32,17 @@ float scale_at(std::size_t horizon, float scale) noexcept {
 
 BoundCurve::BoundCurve() noexcept { calibrators_.fill(Calibrator(0, kHalfLifeTrials)); }
 
+float BoundCurve::scale() const noexcept {
+  return errors_seen_ < 3 ? 0 : recent_error_m_ + kUsualShare * usual_error_m_ + kLeastScaleM;
+}
+
 void BoundCurve::observe(std::size_t horizon, float age_s, float error_m, float scale) noexcept {
+  if (horizon == 0) {
+    follow(recent_error_m_, error_m, 1, std::min(errors_seen_, kRecentTrials));
+    follow(usual_error_m_, error_m, 1, errors_seen_);
+    errors_seen_ = std::min(errors_seen_ + 1, kUsualTrials);
+  }
+  if (scale == 0) return;
   Calibrator& calibrator = calibrators_[horizon];
   calibrator.observe(error_m, scale_at(horizon, scale));
   ages_s_[horizon] += (age_s - ages_s_[horizon]) / static_cast<float>(calibrator.count());

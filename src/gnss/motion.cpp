@@ -25,8 +25,9 @@ constexpr float kRevertS = 40;  // In which the present speed ceases to matter.
 // What is assumed before any trial: over a long gap, the robot slows and nears its usual speed.
 constexpr float kFirstSlowing = 0.15F;
 constexpr float kFirstReversion = 0.4F;
+constexpr float kFirstSmoothing = 0.3F;  // Without Doppler, the latest step is too noisy to go by.
 
-constexpr float kMemoryTrials = 200;
+constexpr float kMemoryTrials = 80;
 constexpr std::array<float, kHorizons> kPriorTrials = {4, 6, 8, 11};  // Far trials overlap more.
 
 /// The first guess, and the corrections to it, ahead and sideways.
@@ -79,7 +80,9 @@ Forecast forecast(const Motion& motion, float age_s) noexcept {
       motion.past_mps[1] * age_s,
       slowing_m,
       reversion_m};
-  Forecast result{brief_m + slowing_m * kFirstSlowing + reversion_m * kFirstReversion, {}, {}};
+  const Vec2 first_m =
+      motion.is_doppler ? brief_m : straight_m + (terms_m[1] + terms_m[4]) * kFirstSmoothing;
+  Forecast result{first_m + slowing_m * kFirstSlowing + reversion_m * kFirstReversion, {}, {}};
   for (std::size_t i = 0; i < terms_m.size(); ++i) {
     result.ahead_m[i] = terms_m[i].x;
     result.sideways_m[i] = terms_m[i].y;
@@ -146,6 +149,7 @@ void MotionTracker::add(const Step& step) noexcept {
 
 Motion MotionTracker::motion() const noexcept {
   Motion motion = motion_;
+  motion.is_doppler = uses_doppler_;
   for (std::size_t i = 0; i < past_mps_.size(); ++i) {
     motion.past_mps[i] = (past_mps_[i] - velocity_mps_) * motion.heading.conj();
   }

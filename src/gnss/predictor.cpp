@@ -1,6 +1,7 @@
 #include "navmend/gnss/predictor.hpp"
 
 #include <algorithm>
+#include <new>
 
 namespace navmend::gnss {
 namespace {
@@ -14,12 +15,7 @@ constexpr float kClimbNoise = 0.1F;
 constexpr float kClimbFadeS = 10;
 
 constexpr float kVelocitySpanS = 0.1F;
-
-// How hard an outage looks is the mean error of the last few trials, and some of the usual one.
-constexpr float kRecentTrials = 4;
-constexpr float kUsualTrials = 100;
-constexpr float kUsualShare = 0.5F;
-constexpr float kLeastScaleM = 0.02F;
+constexpr float kSensorLostS = 20;  // Then dead reckoning is learnt anew, with the sensors left.
 
 }  // namespace
 
@@ -27,10 +23,20 @@ Predictor::Predictor(const BridgeOptions& options) noexcept
     : method_(options.method),
       kalman_(method_ == FixMethod::kKalman
                   ? Kalman(options.process_noise, options.measurement_noise)
-                  : Kalman(kClimbNoise, 0.1F)) {
+                  : Kalman(kClimbNoise, kClimbNoise)) {
   if (method_ == FixMethod::kAuto) model_.emplace<MotionBlend>();
   if (method_ == FixMethod::kPca) model_.emplace<WindowPca>(options.window, options.components);
   if (method_ == FixMethod::kIpca) model_.emplace<LaggedPca>(options.components);
+}
+
+void Predictor::advance(Time time) noexcept {
+  if (method_ != FixMethod::kAuto || !tape().has_samples()) return;
+  const Leg& leg = reckoner_.advance(time);
+  if (start_.reckoning.sensors() != 0) start_.reckoning.advance(leg);
+  for (Trial& trial : trials_) {
+    if (!trial.is_over() && trial.start.reckoning.sensors() != 0)
+      trial.start.reckoning.advance(leg);
+  }
 }
 
 void Predictor::add(Step step) noexcept {
@@ -45,23 +51,24 @@ void Predictor::add(Step step) noexcept {
   start_.time = step.time;
   start_.line = next_line(step);
   start_.motion = tracker_.motion();
-  start_.scale = recent_error_m_ + kUsualShare * usual_error_m_ + kLeastScaleM;
+  start_.reckoning = next_reckoning(step);
+  start_.scale = bounds_.scale();
+  start_.aided_scale = aid_.bounds.scale();
   if (!step.starts_track() && step.time - last_trial_ >= kTrialSpacing) start_trial();
 }
 
 Line Predictor::next_line(const Step& step) noexcept {
-  kalman_.add(step);
-  Line line = kalman_.line();
   const float held_alt_m = std::isfinite(step.alt_m) ? step.alt_m : start_.line.alt_m;
-  if (method_ == FixMethod::kHold) return {{}, {}, held_alt_m, 0};
-  if (method_ == FixMethod::kLinear) {
-    if (step.starts_track()) return {{}, {}, held_alt_m, 0};
-    return {{}, step.move_m / step.dt_s, held_alt_m, 0};
+  if (method_ == FixMethod::kHold || method_ == FixMethod::kLinear) {
+    const bool moves = method_ == FixMethod::kLinear && !step.starts_track();
+    return {{}, moves ? step.move_m / step.dt_s : Vec2{}, held_alt_m, 0};
   }
   if (auto* pca = std::get_if<WindowPca>(&model_)) {
     pca->add(step);
     return pca->recover().line;
   }
+  kalman_.add(step);
+  Line line = kalman_.line();
   if (auto* ipca = std::get_if<LaggedPca>(&model_)) {
     ipca->add(step);
     const Line horizontal = ipca->line();
@@ -71,10 +78,28 @@ Line Predictor::next_line(const Step& step) noexcept {
   return line;
 }
 
+Reckoning Predictor::next_reckoning(const Step& step) noexcept {
+  if (method_ != FixMethod::kAuto || !tape().has_samples()) return {};
+  reckoner_.correct(step, tracker_.uses_doppler());
+  const Reckoning reckoning = reckoner_.start();
+  // Beside a gyro a compass changes little, so its coming and going leaves what was learnt.
+  const SensorSet sensors =
+      reckoning.sensors() & ~((reckoning.sensors() & kGyro) != 0 ? kCompass : 0);
+  if (sensors == 0) return {};
+  aid_.lacking_s = sensors == aid_.sensors ? 0 : aid_.lacking_s + std::min(step.dt_s, 1.0F);
+  if (sensors != aid_.sensors) {
+    if ((sensors & aid_.sensors) != aid_.sensors && aid_.lacking_s < kSensorLostS) return {};
+    new (&aid_) Aid;  // A temporary would be large for a chip's stack.
+    aid_.sensors = sensors;
+    for (Trial& trial : trials_) trial.start.reckoning = {};
+  }
+  return reckoning;
+}
+
 // Overlapping trials tell much the same, so fewer run to the far horizons: every second one to the
 // third, and every fourth to the last.
 void Predictor::start_trial() noexcept {
-  const auto is_over = [](const Trial& trial) { return trial.horizon == trial.end; };
+  const auto is_over = [](const Trial& trial) { return trial.is_over(); };
   auto* const slot = std::find_if(trials_.begin(), trials_.end(), is_over);
   if (slot == trials_.end()) return;
   const std::uint32_t number = trials_started_++;
@@ -86,10 +111,10 @@ void Predictor::start_trial() noexcept {
 void Predictor::score_trials(const Step& step) noexcept {
   for (Trial& trial : trials_) {
     if (step.starts_track()) trial.horizon = trial.end;
-    if (trial.horizon == trial.end) continue;
+    if (trial.is_over()) continue;
     trial.travelled_m += step.move_m;
     const float age_s = seconds(step.time - trial.start.time);
-    for (; trial.horizon < trial.end; ++trial.horizon) {
+    for (; !trial.is_over(); ++trial.horizon) {
       const float horizon_s = kHorizonsS[trial.horizon];
       if (age_s < kDueShare * horizon_s) break;
       if (!step.after_gap || age_s < kMissedShare * horizon_s) score(trial, age_s);
@@ -100,26 +125,42 @@ void Predictor::score_trials(const Step& step) noexcept {
 void Predictor::score(const Trial& trial, float age_s) noexcept {
   const Start& start = trial.start;
   auto* const blend = std::get_if<MotionBlend>(&model_);
-  const Vec2 predicted_m = blend != nullptr
-                               ? blend->learn(trial.horizon, start.motion, age_s, trial.travelled_m)
-                               : start.line.offset_m + start.line.velocity_mps * age_s;
-  const float error_m = (trial.travelled_m - predicted_m).norm();
-  if (errors_seen_ > 2) bounds_.observe(trial.horizon, age_s, error_m, start.scale);
-  if (trial.horizon > 0) return;
-  const auto seen = static_cast<float>(errors_seen_++);
-  follow(recent_error_m_, error_m, 1, std::min(seen, kRecentTrials));
-  follow(usual_error_m_, error_m, 1, std::min(seen, kUsualTrials));
+  Vec2 unaided_m = blend != nullptr
+                       ? blend->learn(trial.horizon, start.motion, age_s, trial.travelled_m)
+                       : start.line.offset_m + start.line.velocity_mps * age_s;
+  bounds_.observe(trial.horizon, age_s, (trial.travelled_m - unaided_m).norm(), start.scale);
+
+  const Reckoning& reckoning = start.reckoning;
+  if (reckoning.sensors() == 0 || !reckoning.is_whole() || leg().dt_s <= 0) return;
+  if (reckoning.moving_s() < kDueShare * age_s)
+    unaided_m = blend->predict_m(start.motion, reckoning.moving_s());
+  const Vec2 aided_m =
+      aid_.blend.learn(trial.horizon, reckoning, start.motion, unaided_m, trial.travelled_m);
+  aid_.bounds.observe(trial.horizon, age_s, (trial.travelled_m - aided_m).norm(),
+                      start.aided_scale);
 }
 
 Guess Predictor::guess(Time time) const noexcept {
   const float age_s = seconds(time - start_.time);
+  const Reckoning& reckoning = start_.reckoning;
+  const bool is_aided = reckoning.sensors() != 0;
+  const float moving_s = is_aided ? reckoning.moving_s() : age_s;
   const Line& line = start_.line;
   const float climb_s =
-      method_ == FixMethod::kKalman ? age_s : kClimbFadeS * age_s / (age_s + kClimbFadeS);
+      method_ == FixMethod::kKalman ? age_s : kClimbFadeS * moving_s / (moving_s + kClimbFadeS);
+  const bool has_aided_bound = is_aided && reckoning.is_whole() && aid_.bounds.is_calibrated();
   Guess guess = {line.offset_m + line.velocity_mps * age_s, line.velocity_mps,
-                 line.alt_m + line.climb_mps * climb_s, bounds_.bound_m(age_s, start_.scale)};
-  if (const auto* blend = std::get_if<MotionBlend>(&model_)) {
-    guess.offset_m = blend->predict_m(start_.motion, age_s);
+                 line.alt_m + line.climb_mps * climb_s,
+                 has_aided_bound ? aid_.bounds.bound_m(age_s, start_.aided_scale)
+                                 : bounds_.bound_m(age_s, start_.scale)};
+  const auto* blend = std::get_if<MotionBlend>(&model_);
+  if (blend == nullptr) return guess;
+
+  guess.offset_m = blend->predict_m(start_.motion, moving_s);
+  if (is_aided) {
+    guess.offset_m = aid_.blend.predict_m(reckoning, start_.motion, guess.offset_m);
+    guess.velocity_mps = reckoning.velocity_mps();
+  } else {
     const Vec2 later_m = blend->predict_m(start_.motion, age_s + kVelocitySpanS);
     guess.velocity_mps = (later_m - guess.offset_m) / kVelocitySpanS;
   }

@@ -61,6 +61,8 @@ class Bridge {
   [[nodiscard]] std::optional<Time> next_due() const noexcept;
 
   [[nodiscard]] const EpochClock& clock() const noexcept { return clock_; }
+  [[nodiscard]] const Plane& plane() const noexcept { return plane_; }
+  [[nodiscard]] const Predictor& predictor() const noexcept { return predictor_; }
   [[nodiscard]] const Gate& gate() const noexcept { return gate_; }
 
   /// The first lost epoch of the outage that is going on, if any is.
@@ -84,14 +86,26 @@ class Bridge {
     std::array<Level, 2> levels_;  ///< HDOP, and the inverse of the satellites.
   };
 
+  /// Moves a sensor's stamps onto the fixes' clock if they are seconds off it, as GPS time or the
+  /// time since boot is. Dead reckoning learns what offset remains.
+  class SensorClock {
+   public:
+    Time convert(Time stamp, Time expected) noexcept;
+
+   private:
+    Duration offset_{};
+  };
+
+  template <class Reading>
+  void push_reading(Reading reading, Time received, SensorClock& clock) noexcept;
   std::optional<Fix> lose_epoch(Time silent_until) noexcept;
   Receipt receive(const Fix& fix, Time received) noexcept;
   void follow_latency(Duration latency) noexcept;
   void receive_measured(Receipt& receipt) noexcept;
   void receive_flagged(Receipt& receipt) noexcept;
   [[nodiscard]] bool can_estimate(Time time) const noexcept;
-  Guess guess(Time time) noexcept;
-  Fix estimate(Time time) noexcept;
+  [[nodiscard]] Guess guess(Time time) const noexcept;
+  [[nodiscard]] Fix estimate(Time time) const noexcept;
 
   BridgeOptions options_;
   Duration max_outage_;
@@ -100,6 +114,8 @@ class Bridge {
   Plane plane_;
   Predictor predictor_;
   Reception reception_;
+  SensorClock imu_clock_;
+  SensorClock wheel_clock_;
 
   std::optional<Time> last_stamp_;
   std::optional<Time> outage_start_;

@@ -31,7 +31,11 @@ class BoundCurve {
  public:
   BoundCurve() noexcept;
 
-  /// `scale` is how hard the trial looked at its start, in any unit.
+  /// How hard an outage from now on looks: the latest trials' mean error at the first horizon, and
+  /// some of the usual one. 0 until there are a few.
+  [[nodiscard]] float scale() const noexcept;
+
+  /// `scale` is what scale() was at the trial's start.
   void observe(std::size_t horizon, float age_s, float error_m, float scale) noexcept;
 
   /// Never falls with age. Beyond what has been tried, it grows as if the robot kept manoeuvring.
@@ -42,6 +46,9 @@ class BoundCurve {
  private:
   std::array<Calibrator, kHorizons> calibrators_;
   std::array<float, kHorizons> ages_s_{};  ///< The mean age at which the trials were scored.
+  float recent_error_m_ = 0;
+  float usual_error_m_ = 0;
+  float errors_seen_ = 0;
 };
 
 }  // namespace navmend::gnss

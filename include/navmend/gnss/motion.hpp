@@ -12,6 +12,7 @@ namespace navmend::gnss {
 struct Motion {
   Vec2 heading = {1, 0};
   float speed_mps = 0;
+  bool is_doppler = false;         ///< The velocity is the receiver's own, and not from positions.
   float cruise_mps = 0;            ///< The usual speed when under way.
   std::array<Vec2, 2> accel_mps2;  ///< Just now, and over the last seconds.
   std::array<Vec2, 2> slip_mps;    ///< How the positions have moved beyond the Doppler velocity.

@@ -54,11 +54,11 @@ class OnlineRidge {
     const float pull = tuning.prior_trials * growth_ / trials_;
     const float floor = tuning.noise * tuning.noise * total_weight_ * pull;
     for (std::size_t i = 0; i < kTerms; ++i) {
+      const float ridge = gram_[index(i, i)] * pull + floor;
       float rest = moments_[i];
       for (std::size_t j = 0; j < i; ++j) rest -= gram_[index(i, j)] * weights_[j];
       for (std::size_t j = i + 1; j < kTerms; ++j) rest -= gram_[index(j, i)] * weights_[j];
-      const float diagonal = gram_[index(i, i)] * (1 + pull) + floor;
-      weights_[i] = std::clamp(rest / diagonal, -kMaxWeight, kMaxWeight);
+      weights_[i] = std::clamp(rest / (gram_[index(i, i)] + ridge), -kMaxWeight, kMaxWeight);
     }
     forget(tuning.memory_trials);
   }

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <variant>
 
+#include "navmend/gnss/aided_blend.hpp"
 #include "navmend/gnss/horizons.hpp"
 #include "navmend/gnss/ipca.hpp"
 #include "navmend/gnss/kalman.hpp"
 #include "navmend/gnss/motion.hpp"
 #include "navmend/gnss/options.hpp"
 #include "navmend/gnss/pca.hpp"
+#include "navmend/gnss/reckoner.hpp"
 
 namespace navmend::gnss {
 
@@ -21,11 +23,21 @@ class Predictor {
  public:
   explicit Predictor(const BridgeOptions& options) noexcept;
 
-  /// Takes a trusted fix.
+  /// Where the sensors' samples go. Only `auto` reads it.
+  [[nodiscard]] SensorTape& tape() noexcept { return reckoner_.tape(); }
+
+  /// Moves on to an epoch, be it measured, suspect or lost.
+  void advance(Time time) noexcept;
+
+  /// Takes a trusted fix at that epoch.
   void add(Step step) noexcept;
 
-  /// Requires a fix, and a time after it.
+  /// For that epoch. Requires an earlier fix.
   [[nodiscard]] Guess guess(Time time) const noexcept;
+
+  /// What the sensors felt up to that epoch, and the reckoning from the last trusted fix.
+  [[nodiscard]] const Leg& leg() const noexcept { return reckoner_.leg(); }
+  [[nodiscard]] const Reckoning& reckoning() const noexcept { return start_.reckoning; }
 
  private:
   /// All that an outage from some fix on is predicted from.
@@ -33,28 +45,40 @@ class Predictor {
     Time time;
     Line line;
     Motion motion;
-    float scale = 1;  ///< How hard it looks to predict.
+    Reckoning reckoning;
+    float scale = 1;  ///< See BoundCurve::scale().
+    float aided_scale = 1;
   };
   struct Trial {
+    [[nodiscard]] bool is_over() const noexcept { return horizon == end; }
+
     Start start;
     Vec2 travelled_m;
-    std::uint8_t horizon = 0;  ///< The next to score; the trial is over at `end`.
+    std::uint8_t horizon = 0;  ///< The next to score.
     std::uint8_t end = 0;
+  };
+
+  /// What has been learnt of dead reckoning with one set of sensors.
+  struct Aid {
+    SensorSet sensors = 0;
+    float lacking_s = 0;  ///< For how long some of them have been silent.
+    AidedBlend blend;
+    BoundCurve bounds;
   };
 
   void score_trials(const Step& step) noexcept;
   void score(const Trial& trial, float age_s) noexcept;
   void start_trial() noexcept;
   [[nodiscard]] Line next_line(const Step& step) noexcept;
+  [[nodiscard]] Reckoning next_reckoning(const Step& step) noexcept;
 
   FixMethod method_;
   Kalman kalman_;
   std::variant<std::monostate, WindowPca, LaggedPca, MotionBlend> model_;
   MotionTracker tracker_;
   BoundCurve bounds_;
-  float recent_error_m_ = 0;  ///< At the first horizon.
-  float usual_error_m_ = 0;
-  std::uint32_t errors_seen_ = 0;
+  Reckoner reckoner_;
+  Aid aid_;
 
   Start start_;
   std::array<Trial, 13> trials_;

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "navmend/core/numbers.hpp"
+
+namespace navmend::gnss {
+
+/// Which sensors spoke, as bits.
+using SensorSet = std::uint8_t;
+inline constexpr SensorSet kGyro = 1;  ///< Or the wheels' yaw rate in its place.
+inline constexpr SensorSet kAccelerometer = 2;
+inline constexpr SensorSet kCompass = 4;
+inline constexpr SensorSet kWheels = 8;
+
+/// The sensors' readings over a moment, in the vehicle's axes, with their biases still in.
+struct Rates {
+  float turn_radps = 0;
+  float ahead_mps2 = 0;
+  float side_mps2 = 0;
+  float tip_mps3 = 0;  ///< How fast pitching brings gravity into ahead_mps2.
+  float wheel_mps = 0;
+  float shake_mps2 = 0;  ///< The mean change between accelerometer samples.
+  SensorSet sensors = 0;
+};
+
+/// What the sensors felt from one epoch to the next. Integrating once and applying the biases
+/// afterwards lets a dozen trial outages share the work.
+struct Leg {
+  float dt_s = 0;
+  float turn_rad = 0;
+  float turn_rad_s = 0;      ///< The integral of turn_rad as it grew.
+  float early_turn_rad = 0;  ///< Its mean, less that of an even turn. Set when the leg is cut.
+  float tip_mps2 = 0;
+  float gain_mps = 0;  ///< The integral of ahead_mps2, less tip_mps2 as it grew.
+  float gain_m = 0;    ///< The integral of gain_mps.
+  float side_mps = 0;
+  float wheel_m = 0;
+  float shake_mps = 0;
+  Rates last;
+  float compass_rad = kNaNf;  ///< The heading at the end.
+  float compass_rad2 = 0;     ///< Its variance.
+  SensorSet sensors = 0;      ///< Those that spoke throughout.
+  bool is_still = false;
+
+  /// A negative time takes back what was added at much the same rates.
+  void extend(const Rates& rates, float span_s) noexcept {
+    const float turned_rad = rates.turn_radps * span_s;
+    const float tipped_mps2 = rates.tip_mps3 * span_s;
+    const float gained_mps = (rates.ahead_mps2 - tip_mps2 - 0.5F * tipped_mps2) * span_s;
+    turn_rad_s += (turn_rad + 0.5F * turned_rad) * span_s;
+    gain_m += (gain_mps + 0.5F * gained_mps) * span_s;
+    turn_rad += turned_rad;
+    tip_mps2 += tipped_mps2;
+    gain_mps += gained_mps;
+    side_mps += rates.side_mps2 * span_s;
+    wheel_m += rates.wheel_mps * span_s;
+    shake_mps += rates.shake_mps2 * span_s;
+    sensors = dt_s == 0 ? rates.sensors : sensors & rates.sensors;
+    dt_s += span_s;
+    last = rates;
+  }
+};
+
+}  // namespace navmend::gnss

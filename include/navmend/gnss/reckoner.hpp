@@ -1,0 +1,57 @@
+#pragma once
+
+#include "navmend/gnss/compass.hpp"
+#include "navmend/gnss/heading_filter.hpp"
+#include "navmend/gnss/sensor_tape.hpp"
+#include "navmend/gnss/speed_filter.hpp"
+#include "navmend/gnss/step.hpp"
+
+namespace navmend::gnss {
+
+/// Learns the sensors' errors while fixes are good, so that a Reckoning can start from any fix.
+class Reckoner {
+ public:
+  [[nodiscard]] SensorTape& tape() noexcept { return tape_; }
+
+  /// Moves on to an epoch, and returns what the sensors felt since the last one.
+  const Leg& advance(Time time) noexcept;
+
+  /// Learns from a trusted fix at that epoch.
+  void correct(const Step& step, bool use_doppler) noexcept;
+
+  /// Has no sensors until the heading is known.
+  [[nodiscard]] Reckoning start() const noexcept;
+
+  [[nodiscard]] const Leg& leg() const noexcept { return leg_; }
+
+ private:
+  [[nodiscard]] bool has(SensorSet sensor) const noexcept { return (leg_.sensors & sensor) != 0; }
+  [[nodiscard]] bool wheels_stand() const noexcept;
+  [[nodiscard]] bool is_quiet() const noexcept;
+  void read_compass() noexcept;
+  void learn_stillness(float speed_mps) noexcept;
+  void learn_wheel_scale(Vec2 move_m) noexcept;
+  void learn_axes(float speed_mps, bool after_gap) noexcept;
+  void learn_delay() noexcept;
+
+  SensorTape tape_;
+  Leg leg_;
+  HeadingFilter heading_;
+  SpeedFilter speed_;
+  Compass compass_;
+  float last_compass_rad_ = kNaNf;
+  float fix_speed_mps_ = kNaNf;  ///< At the last trusted fix; negative in reverse.
+  float side_bias_mps2_ = 0;
+  float cruise_mps_ = 0;  ///< The mean speed under way, and the variance about it.
+  float cruise_m2ps2_ = 4;
+  float cruised_s_ = 0;
+
+  float wheel_with_fix_m2ps_ = 0;  ///< Sums for the wheels' scale.
+  float wheel_square_m2ps_ = 0;
+  float false_stops_ = 0;  ///< The share of the time under way in which the wheels stood.
+  float shake_mps2_ = 0;
+  float least_shake_mps2_ = 0;  ///< Under way.
+  float under_way_s_ = 0;
+};
+
+}  // namespace navmend::gnss

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "navmend/gnss/leg.hpp"
+#include "navmend/gnss/vec2.hpp"
+
+namespace navmend::gnss {
+
+/// A gyro's errors, and the heading that it carries.
+struct Heading {
+  /// The true turn over a leg.
+  [[nodiscard]] float turn_rad(const Leg& leg) const noexcept {
+    return gyro_scale * leg.turn_rad - gyro_bias_radps * leg.dt_s;
+  }
+
+  float rad = 0;
+  float gyro_bias_radps = 0;
+  float gyro_scale = 1;
+  float lag_s = 0;  ///< Of the fixes behind the sensors.
+};
+
+/// An accelerometer's errors, and the speed that it carries.
+struct Speed {
+  /// Returns the way covered.
+  float advance(const Leg& leg, float turn_rad) noexcept;
+
+  float mps = 0;
+  float slope_mps2 = 0;  ///< What the accelerometer reads ahead at a steady speed.
+  float tip_bias_mps3 = 0;
+  float slope_per_turn_mps2 = 0;  ///< From an error in the direction of up.
+};
+
+/// The covariance of Speed::mps and Speed::slope_mps2, and how fast the slope's variance grows.
+struct SpeedDoubt {
+  float speed = 0;
+  float mixed = 0;
+  float slope = 0;
+  float slope_walk = 0;
+};
+
+/// Dead reckoning from one fix on, with the sensors' errors as they were known at that fix.
+///
+/// It follows one heading at three speeds: the sensed one, from the wheels or the accelerometer;
+/// the habitual one, which drifts back to the vehicle's usual speed; and their mean, weighted by
+/// how far each may be off by then.
+class Reckoning {
+ public:
+  struct Setup {
+    SensorSet sensors = 0;  ///< None means that there is no reckoning.
+    Heading heading;
+    float heading_rad2 = 0;  ///< The variances of heading and bias say how far to follow a compass.
+    float gyro_bias_rad2ps2 = 0;
+    Speed speed;
+    SpeedDoubt doubt;
+    float side_bias_mps2 = 0;
+    float wheel_scale = 1;
+    float habit_mps = 0;  ///< The speed by the fixes.
+    float cruise_mps = 0;
+    float cruise_m2ps2 = 0;  ///< The speed's variance about cruise_mps.
+  };
+
+  Reckoning() = default;
+  explicit Reckoning(const Setup& setup) noexcept;
+
+  void advance(const Leg& leg) noexcept;
+
+  [[nodiscard]] SensorSet sensors() const noexcept { return now_.sensors; }
+
+  /// Whether none of the sensors has fallen silent since the start.
+  [[nodiscard]] bool is_whole() const noexcept { return is_whole_; }
+
+  [[nodiscard]] float moving_s() const noexcept { return moving_s_; }
+  [[nodiscard]] float lag_s() const noexcept { return now_.heading.lag_s; }
+  [[nodiscard]] Vec2 velocity_mps() const noexcept { return unit(now_.heading.rad) * fused_mps_; }
+  [[nodiscard]] Vec2 first_velocity_mps() const noexcept { return first_velocity_mps_; }
+
+  /// The way from the start, at each of the speeds.
+  [[nodiscard]] Vec2 sensed_m() const noexcept { return sensed_m_; }
+  [[nodiscard]] Vec2 habit_m() const noexcept { return habit_m_; }
+  [[nodiscard]] Vec2 fused_m() const noexcept { return fused_m_; }
+
+ private:
+  float follow_accelerometer(const Leg& leg, float turn_rad, bool is_still) noexcept;
+  void measure_speed(float surprise_mps, float variance_m2ps2) noexcept;
+  void follow_compass(const Leg& leg) noexcept;
+
+  Setup now_;
+  bool is_whole_ = true;
+  bool may_reverse_ = false;
+  float moving_s_ = 0;
+  float habit_m2ps2_ = 0;
+  float fused_mps_ = 0;
+  Vec2 first_velocity_mps_;
+  Vec2 sensed_m_;
+  Vec2 habit_m_;
+  Vec2 fused_m_;
+};
+
+}  // namespace navmend::gnss

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "navmend/gnss/vec2.hpp"
+
+namespace navmend::gnss {
+
+/// The covariance of an extended Kalman filter with a few states, whose transition is written as a
+/// list of its off-diagonal entries. The caller keeps the states.
+template <std::size_t kStates>
+class SmallFilter {
+ public:
+  using Vector = std::array<float, kStates>;
+
+  explicit SmallFilter(const Vector& deviations) noexcept {
+    for (std::size_t i = 0; i < kStates; ++i) p_[i][i] = deviations[i] * deviations[i];
+  }
+
+  [[nodiscard]] float covariance(std::size_t i, std::size_t j) const noexcept { return p_[i][j]; }
+
+  /// State `to` gains `factor` times state `from`.
+  void couple(std::size_t to, std::size_t from, float factor) noexcept {
+    Vector& row = p_[to];
+    for (std::size_t i = 0; i < kStates; ++i) row[i] += factor * p_[from][i];
+    row[to] += factor * row[from];
+    for (std::size_t i = 0; i < kStates; ++i) p_[i][to] = row[i];
+  }
+
+  void add_noise(std::size_t state, float variance) noexcept { p_[state][state] += variance; }
+
+  /// Forgets all about one state.
+  void reset(std::size_t state, float variance) noexcept {
+    for (std::size_t i = 0; i < kStates; ++i) p_[state][i] = p_[i][state] = 0;
+    p_[state][state] = variance;
+  }
+
+  /// Takes a measurement of the states' sum weighted by `h`, and returns their corrections.
+  ///
+  /// One that is over three deviations off counts as if it were three. If the one before was too,
+  /// the same way, then it is the first state that is off, and the others are spared.
+  Vector measure(const Vector& h, float surprise, float variance) noexcept {
+    Vector ph{};
+    float total = variance;
+    for (std::size_t j = 0; j < kStates; ++j) {
+      if (h[j] == 0) continue;
+      for (std::size_t i = 0; i < kStates; ++i) ph[i] += p_[i][j] * h[j];
+    }
+    for (std::size_t i = 0; i < kStates; ++i) total += h[i] * ph[i];
+
+    const float excess = std::max(surprise * surprise * (1.0F / 9) - total, 0.0F);
+    if (excess > 0 && outlier_ * surprise > 0) {
+      p_[0][0] += excess;
+      ph[0] += excess;
+    }
+    outlier_ = excess > 0 ? surprise : 0;
+
+    const float inverse = 1 / std::max(total + excess, variance);
+    Vector corrections{};
+    for (std::size_t i = 0; i < kStates; ++i) {
+      const float gain = ph[i] * inverse;
+      corrections[i] = gain * surprise;
+      for (std::size_t j = 0; j <= i; ++j) p_[j][i] = p_[i][j] -= gain * ph[j];
+    }
+    return corrections;
+  }
+
+ private:
+  std::array<Vector, kStates> p_{};
+  float outlier_ = 0;
+};
+
+/// The noise of the fixes' velocity along one axis, from how a filter's surprises change in a
+/// second. Their size would not do: a filter that went astray would blame the fixes, and stay
+/// there.
+class VelocityNoise {
+ public:
+  void add(float surprise_mps, float dt_s) noexcept {
+    constexpr float kMemoryS = 10;
+    since_s_ += dt_s;
+    if (since_s_ < 0.9F) return;
+    const float seen_m2ps2 = 0.5F * square(surprise_mps - last_mps_);
+    follow(variance_m2ps2_, std::min(seen_m2ps2, 9 * variance_m2ps2()), 1, kMemoryS);
+    last_mps_ = surprise_mps;
+    since_s_ = 0;
+  }
+
+  [[nodiscard]] float variance_m2ps2() const noexcept { return variance_m2ps2_ + 1e-3F; }
+
+  /// For one of a run of fixes `dt_s` apart. Those within half a second share their errors.
+  [[nodiscard]] float variance_m2ps2(float dt_s) const noexcept {
+    return variance_m2ps2() * std::max(0.5F / dt_s, 1.0F);
+  }
+
+ private:
+  float variance_m2ps2_ = 0.1F;
+  float last_mps_ = 0;
+  float since_s_ = 0;
+};
+
+}  // namespace navmend::gnss

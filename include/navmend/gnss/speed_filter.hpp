@@ -1,0 +1,39 @@
+#pragma once
+
+#include "navmend/gnss/reckoning.hpp"
+#include "navmend/gnss/small_filter.hpp"
+
+namespace navmend::gnss {
+
+/// Follows the speed by the accelerometer and corrects it by the fixes. It tells the road's slope
+/// from acceleration by the pitch rate, and learns that rate's bias and the speed's own lag.
+class SpeedFilter {
+ public:
+  SpeedFilter() noexcept;
+
+  void advance(const Leg& leg, float turn_rad) noexcept;
+
+  /// `speed_mps` is the fixes', from `age_s` before the leg's end, and negative in reverse.
+  void correct(const Leg& leg, float speed_mps, float age_s) noexcept;
+
+  /// Says that the direction taken for ahead has moved by about this angle.
+  void doubt_axes(float angle_rad) noexcept;
+
+  /// See HeadingFilter::absorb_lag().
+  void absorb_lag(float lag_s) noexcept { lag_s_ -= lag_s; }
+
+  /// Sets the speed and its doubt.
+  void fill(Reckoning::Setup& setup) const noexcept;
+
+ private:
+  enum State : std::size_t { kSpeed, kSlope, kTipBias, kSlopePerTurn, kLag };
+
+  SmallFilter<5> filter_;
+  VelocityNoise noise_;
+  VelocityNoise change_;
+  Speed now_;
+  float lag_s_ = 0;
+  float walk_ = 1;  ///< Scales the process noise, while the surprises are above the noise.
+};
+
+}  // namespace navmend::gnss

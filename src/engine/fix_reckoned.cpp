@@ -1,0 +1,76 @@
+#include "engine/fix_reckoned.hpp"
+
+#include <algorithm>
+
+namespace navmend::engine {
+
+TrackPoint::TrackPoint(const FixEpoch& epoch)
+    : fix(epoch.receipt.fix),
+      trusted(epoch.is_trusted()),
+      jumped(epoch.receipt.verdict == gnss::Verdict::kRestart),
+      felt(epoch.felt) {}
+
+std::optional<Reckoned> Reckoned::between(const FixTrack& track, std::size_t before,
+                                          std::size_t after) {
+  const Felt* first = track[before].felt.get();
+  if (first == nullptr || first->reckoning.sensors() == 0 || first->reckoning.moving_s() > 0)
+    return std::nullopt;
+
+  gnss::Reckoning reckoning = first->reckoning;
+  const gnss::Vec2 turn = first->east.conj();
+  Reckoned made;
+  for (std::size_t i = before; i <= after; ++i) {
+    if (i > before) {
+      if (track[i].felt == nullptr) return std::nullopt;
+      reckoning.advance(track[i].felt->leg);
+    }
+    made.marks_.push_back({track[i].fix.time, reckoning.moving_s(), reckoning.fused_m() * turn,
+                           (reckoning.sensed_m() - reckoning.fused_m()) * turn,
+                           reckoning.velocity_mps() * turn});
+  }
+  if (!reckoning.is_whole()) return std::nullopt;
+  if (made.moving_s() == 0) {
+    for (Mark& mark : made.marks_)
+      mark.moving_s = gnss::seconds(mark.time - track[before].fix.time);
+  }
+  return made;
+}
+
+Reckoned::Mark Reckoned::mark_at(Time time) const {
+  const auto later = std::partition_point(marks_.begin() + 1, marks_.end() - 1,
+                                          [&](const Mark& mark) { return mark.time < time; });
+  const Mark& earlier = later[-1];
+  if (later->time <= earlier.time) return earlier;
+  const float share =
+      gnss::seconds(time - earlier.time) / gnss::seconds(later->time - earlier.time);
+  const auto mix = [&](auto Mark::*field) {
+    return earlier.*field + ((*later).*field - earlier.*field) * share;
+  };
+  return {time, mix(&Mark::moving_s), mix(&Mark::fused_m), mix(&Mark::sensed_m),
+          mix(&Mark::velocity_mps)};
+}
+
+Reckoned::Bends Reckoned::at(Time time, gnss::Vec2 bulge_m) const {
+  const Mark now = mark_at(time);
+  const Mark& first = marks_.front();
+  const Mark& last = marks_.back();
+  const float s = now.moving_s / moving_s();
+  const auto own_bulge_m = [&](gnss::Vec2 chord_m, gnss::Vec2 from_mps, gnss::Vec2 to_mps) {
+    return ((from_mps * moving_s() - chord_m) * (1 - s) - (to_mps * moving_s() - chord_m) * s) *
+           (s * (1 - s));
+  };
+  const gnss::Vec2 cubic_m = own_bulge_m(last.fused_m, first.velocity_mps, last.velocity_mps);
+  const gnss::Vec2 bend_m = now.fused_m - last.fused_m * s - cubic_m;
+
+  const Mark& nearly = marks_[marks_.size() - 2];
+  const gnss::Vec2 sensed_mps =
+      (last.sensed_m - nearly.sensed_m) / std::max(last.moving_s - nearly.moving_s, 0.01F);
+  const gnss::Vec2 sensed_bend_m =
+      now.sensed_m - last.sensed_m * s - own_bulge_m(last.sensed_m, {}, sensed_mps);
+  // What a lag of the fixes would add, per second of it.
+  const gnss::Vec2 lag_mps =
+      now.velocity_mps - first.velocity_mps * (1 - s) - last.velocity_mps * s;
+  return {bend_m, {bend_m, cubic_m - bulge_m, sensed_bend_m, lag_mps, bend_m.left()}};
+}
+
+}  // namespace navmend::engine

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/fix_feed.hpp"
+
+namespace navmend::engine {
+
+/// What the offline bridge keeps of an epoch.
+struct TrackPoint {
+  explicit TrackPoint(const FixEpoch& epoch);
+
+  Fix fix;
+  bool trusted;
+  bool jumped;  ///< A jump lies between it and the trusted fix before it.
+  std::shared_ptr<const Felt> felt;
+};
+
+using FixTrack = std::vector<TrackPoint>;
+
+/// The dead-reckoned path between two fixes, east and north of the first. It drifts, but smoothly,
+/// so its departures from a cubic are the robot's own.
+class Reckoned {
+ public:
+  static constexpr std::size_t kTerms = 5;
+
+  struct Bends {
+    gnss::Vec2 base_m;  ///< From the path's own cubic to the path.
+    std::array<gnss::Vec2, kTerms> terms_m;
+  };
+
+  /// Empty unless the sensors spoke throughout.
+  static std::optional<Reckoned> between(const FixTrack& track, std::size_t before,
+                                         std::size_t after);
+
+  /// `bulge_m` is how far the cubic through the fixes is from their chord at that time.
+  [[nodiscard]] Bends at(Time time, gnss::Vec2 bulge_m) const;
+
+  /// Of the time in motion. If the robot never moved, of the whole time.
+  [[nodiscard]] float share(Time time) const { return mark_at(time).moving_s / moving_s(); }
+  [[nodiscard]] float moving_s() const { return marks_.back().moving_s; }
+  [[nodiscard]] gnss::Vec2 chord_m() const { return marks_.back().fused_m; }
+
+ private:
+  struct Mark {
+    Time time;
+    float moving_s;
+    gnss::Vec2 fused_m;
+    gnss::Vec2 sensed_m;  ///< Less fused_m.
+    gnss::Vec2 velocity_mps;
+  };
+
+  [[nodiscard]] Mark mark_at(Time time) const;
+
+  std::vector<Mark> marks_;
+};
+
+}  // namespace navmend::engine

@@ -1,0 +1,158 @@
+#include "navmend/gnss/reckoner.hpp"
+
+#include <algorithm>
+
+namespace navmend::gnss {
+namespace {
+
+constexpr float kClearlyMovingMps = 0.3F;
+constexpr float kStillWheelMps = 0.005F;
+constexpr float kMostFalseStops = 0.2F;  // Wheels that stand more often under way are broken.
+constexpr float kFalseStopMemoryS = 10;
+
+// An IMU is at rest when it shakes clearly less than it does in the calmest driving.
+constexpr float kStillShakeShare = 0.7F;
+constexpr float kShakeRiseS = 30;
+constexpr float kShakeCap = 2;  // So that a stretch of cobbles does not raise the level for long.
+constexpr float kShakeFallS = 1;
+constexpr float kShakeSpanS = 0.7F;
+constexpr float kLeastUnderWayS = 10;
+
+constexpr float kCruiseS = 100;
+constexpr float kCruisePriorS = 2;
+constexpr float kWheelMemoryS = 200;
+constexpr float kWheelPriorM2ps = 20;  // The scale starts at 1, as if 20 m had shown that.
+constexpr float kSideMemoryS = 20;
+constexpr float kCompassHeadingRad2 = 0.02F;  // The compass learns only from a heading this good.
+constexpr float kDelaySlew = 0.1F;            // Seconds per second.
+
+}  // namespace
+
+const Leg& Reckoner::advance(Time time) noexcept {
+  leg_ = tape_.cut(time);
+  if (leg_.dt_s <= 0) return leg_;
+  if (false_stops_ > kMostFalseStops) leg_.sensors &= ~kWheels;
+  if (has(kCompass) && compass_.is_ready()) read_compass();
+  follow(shake_mps2_, leg_.shake_mps / leg_.dt_s, leg_.dt_s,
+         std::max(kShakeSpanS - leg_.dt_s, 0.0F));
+  leg_.is_still = has(kWheels) ? wheels_stand() : has(kAccelerometer) && is_quiet();
+  heading_.advance(leg_);
+  if (has(kAccelerometer)) speed_.advance(leg_, heading_.turn_rad());
+  return leg_;
+}
+
+bool Reckoner::wheels_stand() const noexcept {
+  return std::abs(leg_.wheel_m) < kStillWheelMps * leg_.dt_s;
+}
+
+bool Reckoner::is_quiet() const noexcept {
+  return under_way_s_ > kLeastUnderWayS && shake_mps2_ < kStillShakeShare * least_shake_mps2_;
+}
+
+void Reckoner::read_compass() noexcept {
+  leg_.compass_rad = compass_.heading_rad(tape_.field_ut());
+  leg_.compass_rad2 = compass_.variance_rad2() + 1e-4F;
+  if (!std::isfinite(leg_.compass_rad)) return;
+  if (!has(kGyro) && std::isfinite(last_compass_rad_)) {
+    leg_.turn_rad = wrap_angle(leg_.compass_rad - last_compass_rad_);
+  }
+  last_compass_rad_ = leg_.compass_rad;
+}
+
+void Reckoner::correct(const Step& step, bool use_doppler) noexcept {
+  if (step.starts_track()) heading_.lose_heading();
+  const bool follows = !step.starts_track() && !step.after_gap;
+  if (leg_.sensors == 0 || !(use_doppler || follows)) {
+    tape_.mounting().learn(kNoVec2);
+    return;
+  }
+  const Vec2 velocity_mps = use_doppler ? step.doppler_mps : step.move_m / step.dt_s;
+  const float age_s = use_doppler ? 0 : 0.5F * step.dt_s;
+  const float size_mps = velocity_mps.norm();
+  learn_stillness(size_mps);
+  if (heading_.correct(leg_, velocity_mps, age_s)) {
+    tape_.mounting().reverse();
+    fix_speed_mps_ = -fix_speed_mps_;
+    cruise_mps_ = -cruise_mps_;
+  }
+  if (has(kCompass) && heading_.is_known() && heading_.variance_rad2() < kCompassHeadingRad2) {
+    compass_.learn(tape_.field_ut(), heading_.heading_rad(), leg_.dt_s);
+  }
+  if (has(kWheels) && follows) learn_wheel_scale(step.move_m);
+
+  const float ahead_mps = dot(velocity_mps, unit(heading_.heading_rad()));
+  const float speed_mps = !heading_.is_known()
+                              ? size_mps
+                              : (use_doppler ? std::copysign(size_mps, ahead_mps) : ahead_mps);
+  if (has(kAccelerometer)) {
+    speed_.correct(leg_, speed_mps, age_s);
+    learn_axes(speed_mps, !follows);
+  }
+  fix_speed_mps_ = speed_mps;
+  if (size_mps > kClearlyMovingMps) {
+    follow(cruise_mps_, speed_mps, leg_.dt_s, std::min(cruised_s_, kCruiseS));
+    follow(cruise_m2ps2_, square(speed_mps - cruise_mps_), leg_.dt_s,
+           std::min(cruised_s_ + kCruisePriorS, kCruiseS));
+    cruised_s_ += leg_.dt_s;
+  }
+  learn_delay();
+}
+
+void Reckoner::learn_stillness(float speed_mps) noexcept {
+  const float dt_s = leg_.dt_s;
+  if (square(speed_mps) < square(kClearlyMovingMps) + 9 * heading_.noise_m2ps2()) return;
+  if ((leg_.last.sensors & kWheels) != 0) {
+    follow(false_stops_, wheels_stand() ? 1.0F : 0.0F, dt_s, kFalseStopMemoryS);
+  }
+  const float memory_s = shake_mps2_ < least_shake_mps2_ ? kShakeFallS : kShakeRiseS;
+  const float shake_mps2 = under_way_s_ > kLeastUnderWayS
+                               ? std::min(shake_mps2_, kShakeCap * least_shake_mps2_)
+                               : shake_mps2_;
+  follow(least_shake_mps2_, shake_mps2, dt_s, std::min(memory_s, under_way_s_));
+  under_way_s_ += dt_s;
+}
+
+void Reckoner::learn_wheel_scale(Vec2 move_m) noexcept {
+  if (!heading_.is_known() || leg_.is_still) return;
+  const float wheel_mps = leg_.wheel_m / leg_.dt_s;
+  const float kept = kWheelMemoryS / (kWheelMemoryS + leg_.dt_s);
+  const float ahead_m = dot(move_m, unit(heading_.heading_rad() - 0.5F * heading_.turn_rad()));
+  wheel_with_fix_m2ps_ = wheel_with_fix_m2ps_ * kept + wheel_mps * ahead_m;
+  wheel_square_m2ps_ = wheel_square_m2ps_ * kept + wheel_mps * leg_.wheel_m;
+}
+
+void Reckoner::learn_axes(float speed_mps, bool after_gap) noexcept {
+  const float dt_s = leg_.dt_s;
+  const Vec2 accel_mps2 =
+      Vec2{speed_mps - fix_speed_mps_, 0.5F * (speed_mps + fix_speed_mps_) * heading_.turn_rad()} /
+      dt_s;
+  const bool is_known = !after_gap && accel_mps2.is_finite();
+  speed_.doubt_axes(tape_.mounting().learn(is_known ? accel_mps2 : kNoVec2));
+  if (is_known) follow(side_bias_mps2_, leg_.side_mps / dt_s - accel_mps2.y, dt_s, kSideMemoryS);
+}
+
+// The filters allow for a lag to first order only, so the tape takes it over as far as it can.
+void Reckoner::learn_delay() noexcept {
+  const float most_s = kDelaySlew * std::min(leg_.dt_s, 1.0F);
+  const float taken_s = tape_.delay_by(std::clamp(heading_.lag_s(), -most_s, most_s));
+  heading_.absorb_lag(taken_s);
+  speed_.absorb_lag(taken_s);
+}
+
+Reckoning Reckoner::start() const noexcept {
+  if (!heading_.is_known() || !std::isfinite(fix_speed_mps_)) return {};
+  Reckoning::Setup setup;
+  setup.sensors = leg_.sensors & ~(compass_.is_ready() ? 0 : kCompass);
+  heading_.fill(setup);
+  setup.speed.mps = setup.habit_mps = fix_speed_mps_;
+  setup.cruise_mps = cruise_mps_;
+  setup.cruise_m2ps2 = cruise_m2ps2_;
+  setup.side_bias_mps2 = side_bias_mps2_;
+  setup.wheel_scale =
+      (wheel_with_fix_m2ps_ + kWheelPriorM2ps) / (wheel_square_m2ps_ + kWheelPriorM2ps);
+  if (has(kAccelerometer)) speed_.fill(setup);
+  if (has(kWheels)) setup.speed.mps = setup.wheel_scale * leg_.last.wheel_mps;
+  return Reckoning(setup);
+}
+
+}  // namespace navmend::gnss

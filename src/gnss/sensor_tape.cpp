@@ -1,0 +1,154 @@
+#include "navmend/gnss/sensor_tape.hpp"
+
+#include <algorithm>
+
+#include "navmend/gnss/step.hpp"
+
+namespace navmend::gnss {
+namespace {
+
+constexpr Duration kMoment = std::chrono::milliseconds(48);
+constexpr Duration kFresh = std::chrono::milliseconds(1100);  // So that 1 Hz will do.
+
+// No sensor on a vehicle reads more. A reading beyond is a fault, or NaN.
+constexpr float kMostTurnRadps = 40;
+constexpr float kMostAccelMps2 = 200;
+constexpr float kMostFieldUt = 1e6F;
+constexpr float kMostWheelMps = 150;
+
+std::optional<Vec3> plausible(const std::array<float, 3>& reading, float most) noexcept {
+  for (const float value : reading) {
+    if (!(std::abs(value) < most)) return std::nullopt;
+  }
+  return Vec3{reading[0], reading[1], reading[2]};
+}
+
+/// Speed ahead and yaw rate. Some drivers fill in only the pose, and leave these NaN or zero.
+Vec2 twist_of(const Odometry& now, const std::optional<Odometry>& before) noexcept {
+  Vec2 twist = {static_cast<float>(now.wheel_speed_mps), static_cast<float>(now.yaw_rate_radps)};
+  if (std::abs(twist.x) > 0 || !before || now.time <= before->time ||
+      now.time - before->time > kFresh)
+    return twist;
+  const float per_s = 1 / seconds(now.time - before->time);
+  const Vec2 moved_m = {static_cast<float>(now.x_m - before->x_m),
+                        static_cast<float>(now.y_m - before->y_m)};
+  const float speed_mps = dot(moved_m, unit(static_cast<float>(now.yaw_rad))) * per_s;
+  if (!std::isfinite(speed_mps)) return twist;
+  return {speed_mps, wrap_angle(static_cast<float>(now.yaw_rad - before->yaw_rad)) * per_s};
+}
+
+}  // namespace
+
+template <class Value>
+void SensorTape::Channel<Value>::add(Value value, Time time) noexcept {
+  mean_ = count_++ == 0 ? value : mean_ + value;
+  heard_ = time;
+}
+
+template <class Value>
+bool SensorTape::Channel<Value>::is_fresh(Time time) const noexcept {
+  return heard_ && time - *heard_ < kFresh;
+}
+
+template <class Value>
+std::optional<Value> SensorTape::Channel<Value>::close(Time time) noexcept {
+  if (count_ > 1) mean_ = mean_ * (1 / static_cast<float>(count_));
+  count_ = 0;
+  return is_fresh(time) ? std::optional(mean_) : std::nullopt;
+}
+
+void SensorTape::push(const Imu& imu, Time settled) noexcept {
+  const std::optional<Vec3> gyro_radps = plausible(imu.gyro_radps, kMostTurnRadps);
+  if (gyro_radps) gyro_radps_.add(*gyro_radps, imu.time);
+  if (const std::optional<Vec3> accel_mps2 = plausible(imu.accel_mps2, kMostAccelMps2)) {
+    const Vec3 change = *accel_mps2 - last_accel_mps2_.value_or(*accel_mps2);
+    shake_mps2_.add(std::abs(change.x) + std::abs(change.y) + std::abs(change.z), imu.time);
+    accel_mps2_.add(*accel_mps2, imu.time);
+    last_accel_mps2_ = accel_mps2;
+  }
+  if (const std::optional<Vec3> field_ut = plausible(imu.mag_ut, kMostFieldUt)) {
+    magnetic_ut_.add(*field_ut, imu.time);
+  }
+  // The gyro sets the pace where there is one, since its timing matters most.
+  if (gyro_radps || !gyro_radps_.is_fresh(imu.time)) close_moment(imu.time, settled);
+}
+
+void SensorTape::push(const Odometry& odometry, Time settled) noexcept {
+  const Vec2 twist = twist_of(odometry, last_odometry_);
+  last_odometry_ = odometry;
+  if (std::abs(twist.x) < kMostWheelMps) wheel_mps_.add(twist.x, odometry.time);
+  if (std::abs(twist.y) < kMostTurnRadps) wheel_radps_.add(twist.y, odometry.time);
+  if (!gyro_radps_.is_fresh(odometry.time)) close_moment(odometry.time, settled);
+}
+
+void SensorTape::close_moment(Time time, Time settled) noexcept {
+  if (!opened_ || *opened_ - time > kFresh) opened_ = time;
+  const Duration span = time - *opened_;
+  if (span < kMoment) return;
+  opened_ = time;
+
+  Moment moment = {time, {}, {}};
+  Rates& rates = moment.rates;
+  const std::optional<Vec3> gyro_radps = gyro_radps_.close(time);
+  const std::optional<Vec3> accel_mps2 = accel_mps2_.close(time);
+  const std::optional<Vec3> field_ut = magnetic_ut_.close(time);
+  const std::optional<float> wheel_mps = wheel_mps_.close(time);
+  const std::optional<float> wheel_radps = wheel_radps_.close(time);
+  rates.shake_mps2 = shake_mps2_.close(time).value_or(0);
+  if (span < kFresh) {
+    if (gyro_radps || accel_mps2) {
+      mounting_.project(gyro_radps.value_or(Vec3{}), accel_mps2.value_or(Vec3{}), seconds(span),
+                        rates);
+    }
+    if (!gyro_radps) rates.turn_radps = wheel_radps.value_or(0);
+    rates.wheel_mps = wheel_mps.value_or(0);
+    rates.sensors = (gyro_radps || wheel_radps ? kGyro : 0) | (accel_mps2 ? kAccelerometer : 0) |
+                    (field_ut ? kCompass : 0) | (wheel_mps ? kWheels : 0);
+    moment.field_ut = field_ut.value_or(Vec3{});
+  }
+
+  if (count_ == moments_.size()) play_oldest();
+  newest_ = moments_[(oldest_ + count_++) % moments_.size()] = moment;
+  while (count_ > 0 && moments_[oldest_].end < settled - delay_) play_oldest();
+}
+
+void SensorTape::play(const Moment& moment, Time until) noexcept {
+  if (played_ && until != *played_) leg_.extend(moment.rates, seconds(until - *played_));
+  played_ = until;
+  field_ut_ = moment.field_ut;
+}
+
+void SensorTape::play_oldest() noexcept {
+  const Moment& moment = moments_[oldest_];
+  if (!played_ || moment.end > *played_) play(moment, moment.end);
+  oldest_ = (oldest_ + 1) % moments_.size();
+  --count_;
+}
+
+float SensorTape::delay_by(float change_s) noexcept {
+  constexpr Duration kMostDelay = std::chrono::seconds(1);
+  const Duration before = delay_;
+  const Duration change = std::chrono::microseconds(static_cast<std::int32_t>(change_s * 1e6F));
+  delay_ = std::clamp(delay_ + change, Duration{}, kMostDelay);
+  return seconds(delay_ - before);
+}
+
+Leg SensorTape::cut(Time time) noexcept {
+  time -= delay_;
+  if (cut_ && time <= *cut_) return {};
+  while (count_ > 0 && moments_[oldest_].end <= time) play_oldest();
+  if (played_ && time < *played_) {
+    play({time, leg_.last, field_ut_}, time);
+  } else if (count_ > 0) {
+    play(moments_[oldest_], time);
+  } else {
+    play(time - newest_.end < kFresh ? newest_ : Moment{}, time);
+  }
+  cut_ = time;
+  Leg leg = leg_;
+  if (leg.dt_s > 0) leg.early_turn_rad = leg.turn_rad_s / leg.dt_s - 0.5F * leg.turn_rad;
+  leg_ = {};
+  return leg;
+}
+
+}  // namespace navmend::gnss
