@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "navmend/base/error.hpp"
+#include "navmend/base/text.hpp"
 
 namespace navmend {
 namespace {
@@ -25,7 +26,12 @@ void append_number(std::string& bytes, std::uint64_t value, int size) {
 }  // namespace
 
 std::string to_bytes(const ModelFile& model) {
+  constexpr std::size_t kMostFrameBytes = 512;
+  if (model.payload.size() > kMaxModelBytes - kMostFrameBytes) {
+    throw Error("the model is larger than the 2 GiB that can be loaded", "train a smaller one");
+  }
   std::string bytes(kMagic);
+  bytes.reserve(model.payload.size() + kMostFrameBytes);
   append_number(bytes, model.kind.size(), 1);
   bytes += model.kind;
   append_number(bytes, model.version, 4);
@@ -51,7 +57,7 @@ ModelFile parse_model(const std::string& bytes, const std::filesystem::path& fil
     return value;
   };
 
-  if (rest.substr(0, kMagic.size()) != kMagic) {
+  if (rest.empty() || rest.substr(0, kMagic.size()) != kMagic.substr(0, rest.size())) {
     throw InputError(file, "is not a navmend model", "`navmend train` makes one");
   }
   take(kMagic.size());
@@ -64,7 +70,7 @@ ModelFile parse_model(const std::string& bytes, const std::filesystem::path& fil
     throw InputError(file, "is damaged: its checksum is wrong", "copy or train the model again");
   }
   if (model.kind != kind) {
-    throw InputError(file, fmt::format("is a {} model, not a {} model", model.kind, kind),
+    throw InputError(file, fmt::format("is a {} model, not a {} model", printable(model.kind), kind),
                      fmt::format("`navmend train {}` makes one", kind));
   }
   if (model.version > newest_version) {

@@ -14,29 +14,19 @@
 namespace navmend::jobs {
 namespace {
 
-/// What one pass gathers of one scan stream.
 struct GatheredScans {
-  GatheredScans(const io::Log& log, std::string name, const BeamFan& fan,
-                const lidar::BlindOptions& detection)
-      : stream(std::move(name)), scans(log.name(), fan), survey(detection) {}
+  std::string stream;
+  lidar::TrainingScans scans;
 
   void add(const Sample& sample) {
     const Scan* scan = sample.get<Scan>();
-    if (scan == nullptr || sample.stream->name != stream) return;
-    scans.add(*scan);
-    survey.add(*scan);
+    if (scan != nullptr && sample.stream->name == stream) scans.add(*scan);
   }
-
-  std::string stream;
-  lidar::TrainingScans scans;
-  engine::ScanSurvey survey;
 };
 
 /// Which stream is meant, and its usual fan, are known only at the end of the log. So this gathers
 /// the first likely one, and reads the log again only if that guess was wrong.
-GatheredScans gather_scans(const io::Log& log, const PerStream<TrainScanOptions>& options,
-                           Monitor& monitor) {
-  const std::vector<std::string>& named = options.defaults.log.streams;
+GatheredScans gather_scans(const io::Log& log, const std::vector<std::string>& named) {
   const auto is_likely = [&named](const Stream& stream) {
     return named.empty() ? !stream.is_added()
                          : named[0] == stream.name || "/" + named[0] == stream.name;
@@ -49,7 +39,7 @@ GatheredScans gather_scans(const io::Log& log, const PerStream<TrainScanOptions>
     const std::string& name = sample.stream->name;
     fans[name].add(scan->fan());
     if (!gathered && is_likely(*sample.stream)) {
-      gathered.emplace(log, name, scan->fan(), options.of(name).detection);
+      gathered = {name, {log.name(), scan->fan()}};
     }
     if (gathered) gathered->add(sample);
   });
@@ -58,17 +48,30 @@ GatheredScans gather_scans(const io::Log& log, const PerStream<TrainScanOptions>
   const BeamFan fan = fans[name].commonest();
   if (fan.count == 0) throw InputError({log.name()}, fmt::format("{} has no beams", name));
   if (!gathered || gathered->stream != name || !gathered->scans.fan().matches(fan)) {
-    gathered.emplace(log, name, fan, options.of(name).detection);
+    gathered = {name, {log.name(), fan}};
     read_placed(log, "Reading", {true, false}, [&](Sample&& sample) { gathered->add(sample); });
   }
-
-  // A model that had learnt the body's echoes would paint the robot's own wheels as obstacles.
-  if (const Sectors blocked = gathered->survey.finish().blind; !blocked.empty()) {
-    gathered->scans.forget(mask_of(blocked, fan));
-    monitor.warn(fmt::format("{}: the robot's body blocks {}, so those beams are not learnt from",
-                             log.name(), report::sectors_text(blocked)));
-  }
   return std::move(*gathered);
+}
+
+/// A model that had learnt the body's echoes would paint the robot's own wheels as obstacles.
+void forget_blocked_beams(lidar::TrainingScans& scans, const lidar::BlindOptions& options,
+                          Monitor& monitor) {
+  constexpr std::size_t kEnoughScans = 1000;
+  const learn::MatrixView ranges_m = scans.ranges_m();
+  engine::ScanSurvey survey(options);
+  Scan scan;
+  scan.first_angle_rad = scans.fan().first_rad;
+  scan.angle_step_rad = scans.fan().step_rad;
+  for (std::size_t row = 0; row < ranges_m.rows; row += ranges_m.rows / kEnoughScans + 1) {
+    scan.ranges_m.assign(ranges_m.row(row), ranges_m.row(row + 1));
+    survey.add(scan);
+  }
+  const Sectors blocked = survey.finish().blind;
+  if (blocked.empty()) return;
+  scans.forget(mask_of(blocked, scans.fan()));
+  monitor.warn(fmt::format("{}: the robot's body blocks {}, so those beams are not learnt from",
+                           scans.log_name(), report::sectors_text(blocked)));
 }
 
 report::Summary summarize_training(const std::string& stream, const lidar::ScanModel& model,
@@ -133,10 +136,11 @@ report::Summary train_scan(const Files& files, const PerStream<TrainScanOptions>
   require_sectors(options.defaults.blind || !options.streams.empty());
   const io::Log log = open_log(files, options.defaults.log, monitor);
   OutputFile output(files.output);
-  GatheredScans gathered = gather_scans(log, options, monitor);
+  GatheredScans gathered = gather_scans(log, options.defaults.log.streams);
   const TrainScanOptions& own = options.of(gathered.stream);
   const Sectors blind = own.blind.value_or(Sectors{});
   require_sectors(!blind.empty());
+  forget_blocked_beams(gathered.scans, own.detection, monitor);
 
   const std::size_t offered = gathered.scans.offered();
   lidar::TrainingSummary training;

@@ -131,7 +131,10 @@ Scaling scaling_of(const std::vector<float>& values) {
 
 void teach(Lessons lessons, const LearnerOptions& options, Meta& meta) {
   meta.network = Mlp(kOpinions, options.hidden_size, 1, Activation::kRelu, options.seed);
-  if (lessons.truths.empty()) return;
+  if (lessons.truths.empty()) {  // No correction: the plain mean.
+    std::fill(meta.network.parameters().begin(), meta.network.parameters().end(), 0);
+    return;
+  }
   meta.scaling = scaling_of(lessons.truths);
   for (float& opinion : lessons.opinions) opinion = meta.scaling.to_unit(opinion);
   for (std::size_t i = 0; i < lessons.truths.size(); ++i) {

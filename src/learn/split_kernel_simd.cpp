@@ -15,7 +15,6 @@ namespace navmend::learn::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, kSplitLanes>;
 using Shorts = hn::CappedTag<std::int16_t, kSplitLanes>;
-using Ints = hn::CappedTag<std::int32_t, kSplitLanes / 2>;
 
 constexpr int kWeightLane = kSplitLanes - 1;
 
@@ -91,7 +90,7 @@ HWY_INLINE void clear_lanes(SplitLanes& lanes) {
 HWY_INLINE std::int32_t squared_length(const SplitLanes& lanes) {
   const Shorts d;
 #if HWY_TARGET == HWY_SCALAR
-  const Ints ints;
+  const hn::CappedTag<std::int32_t, 1> ints;
 #else
   const hn::Repartition<std::int32_t, Shorts> ints;
 #endif
@@ -134,25 +133,32 @@ HWY_INLINE std::uint64_t best_cut(SplitLanes* histogram, std::uint64_t occupied,
   return best;
 }
 
+/// Fills a histogram for each of kInputsAtOnce columns, and returns the bins that they occupy.
+HWY_NOINLINE std::array<std::uint64_t, kInputsAtOnce> fill_histograms(
+    const std::uint8_t* const* columns, const std::uint32_t* rows, const std::uint32_t* end,
+    const SplitLanes* HWY_RESTRICT lanes, SplitLanes* HWY_RESTRICT histograms) {
+  std::array<const std::uint8_t*, kInputsAtOnce> bins;
+  std::copy_n(columns, kInputsAtOnce, bins.begin());
+  std::array<std::uint64_t, kInputsAtOnce> occupied = {};
+  for (; rows != end; ++rows, ++lanes) {
+    const std::size_t row = *rows;
+    for (std::size_t k = 0; k < kInputsAtOnce; ++k) {
+      const std::size_t bin = bins[k][row];
+      add_lanes(*lanes, (histograms + k * kMostBins)[bin]);
+      occupied[k] |= std::uint64_t{1} << bin;
+    }
+  }
+  return occupied;
+}
+
 KernelSplit search_bins_kernel(const std::uint8_t* const* columns, std::size_t count,
                                KernelNode& node) {
-  const std::uint32_t* const rows = node.rows;
-  const std::size_t row_count = node.count;
   std::uint64_t best = 0;
   for (std::size_t first = 0; first < count; first += kInputsAtOnce) {
-    std::array<const std::uint8_t*, kInputsAtOnce> bins;
-    std::copy_n(columns + first, kInputsAtOnce, bins.begin());
-    std::array<std::uint64_t, kInputsAtOnce> occupied = {};
-    for (std::size_t i = 0; i < row_count; ++i) {
-      const std::uint32_t row = rows[i];
-      for (std::size_t k = 0; k < kInputsAtOnce; ++k) {
-        const std::uint8_t bin = bins[k][row];
-        add_lanes(node.lanes[i], node.histograms[k][bin]);
-        occupied[k] |= std::uint64_t{1} << bin;
-      }
-    }
+    const auto occupied = fill_histograms(columns + first, node.rows, node.rows + node.count,
+                                          node.lanes.data(), node.histograms.data());
     for (std::size_t k = 0; k < kInputsAtOnce; ++k) {
-      const std::uint64_t cut = best_cut(node.histograms[k], occupied[k], node.gain_factors.data());
+      const std::uint64_t cut = best_cut(&node.histograms[k * kMostBins], occupied[k], node.gain_factors.data());
       best = std::max(best, cut | (kLastIndex - (first + k)) << kBinBits);
     }
   }

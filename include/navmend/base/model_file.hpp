@@ -14,6 +14,7 @@ struct ModelFile {
   std::string payload;
 };
 
+/// Throws Error for a model too large to be read again.
 std::string to_bytes(const ModelFile& model);
 
 /// Throws InputError naming `file` if the bytes are no model, cut, damaged, of another kind, or of
