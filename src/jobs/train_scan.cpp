@@ -7,7 +7,6 @@
 #include "navmend/base/output_file.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
-#include "navmend/lidar/scan_model.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/table.hpp"
 
@@ -123,10 +122,7 @@ void describe(TrainScanOptions& options, OptionTable& table) {
       "blind", "The sectors to learn, in degrees; the log must see the scene in them", "",
       [&options](std::string_view text) { options.blind = parse_sectors(text); });
   blind.flag("A:B,C:D").is_list = true;
-  auto methods = learn::methods();
-  methods.emplace(methods.begin(), "auto", TrainScanOptions().method);
-  table.add_choice("method", options.method, methods, "The learner").flag("NAME");
-  describe(options.learner, table);
+  describe(options.model, table);
   describe(options.detection, table);
   describe(options.log, table);
 }
@@ -144,8 +140,8 @@ report::Summary train_scan(const Files& files, const PerStream<TrainScanOptions>
 
   const std::size_t offered = gathered.scans.offered();
   lidar::TrainingSummary training;
-  const auto model = lidar::ScanModel::train(std::move(gathered.scans), blind, own.method,
-                                             own.learner, &training, monitor);
+  const auto model =
+      lidar::ScanModel::train(std::move(gathered.scans), blind, own.model, &training, monitor);
   output.write(model->to_bytes());
   output.commit();
   return summarize_training(gathered.stream, *model, training, offered, output);

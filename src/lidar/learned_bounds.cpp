@@ -28,10 +28,16 @@ std::pair<float, float> edge_misfits_m(const ScanLayout& layout, const float* in
           misfits_m[(misfits_m.size() - 1) / 2]};
 }
 
+std::size_t class_of_guess(float guess_m, int classes) {
+  constexpr int kLeastOctave = -7;
+  return std::clamp(std::ilogb(guess_m), kLeastOctave, kLeastOctave + classes - 1) - kLeastOctave;
+}
+
 }  // namespace
 
 std::vector<Symptoms> symptoms_of(const ScanLayout& layout, const float* inputs,
-                                  const float* estimates_m, const float* spreads_m) {
+                                  const float* estimates_m, const float* spreads_m,
+                                  const float* walls_m, float novelty_m) {
   constexpr std::size_t kRoughnessBeams = 3;  // To each side.
   const auto step_rad = static_cast<float>(std::abs(layout.fan().step_rad));
   const auto [mean_misfit_m, median_misfit_m] = edge_misfits_m(layout, inputs, estimates_m);
@@ -41,18 +47,21 @@ std::vector<Symptoms> symptoms_of(const ScanLayout& layout, const float* inputs,
     const float after_m = inputs[run.input_after];
     const float* run_m = estimates_m + run.first;
     for (std::size_t i = 0; i < run.count; ++i) {
-      // Over a narrow angle, a wall is linear in the inverse of the range.
-      const float share = static_cast<float>(i + 1) / static_cast<float>(run.count + 1);
-      const float straight_m = before_m * after_m / (after_m + (before_m - after_m) * share);
       const float unseen_rad = static_cast<float>(std::min(i + 1, run.count - i)) * step_rad;
       const float range_m = std::abs(run_m[i]);
       const float roughness_m =
           std::abs(run_m[i - std::min(i, kRoughnessBeams)] - run_m[i]) +
           std::abs(run_m[std::min(i + kRoughnessBeams, run.count - 1)] - run_m[i]);
-      all[run.first + i] = {{1, range_m, spreads_m[run.first + i], mean_misfit_m, median_misfit_m,
-                             roughness_m, std::abs(run_m[i] - straight_m),
-                             unseen_rad * std::abs(before_m - after_m), unseen_rad * range_m},
-                            straight_m};
+      all[run.first + i].sizes_m = {1,
+                                    range_m,
+                                    spreads_m[run.first + i],
+                                    mean_misfit_m,
+                                    median_misfit_m,
+                                    roughness_m,
+                                    std::abs(run_m[i] - walls_m[run.first + i]),
+                                    unseen_rad * std::abs(before_m - after_m),
+                                    unseen_rad * range_m,
+                                    novelty_m};
     }
   }
   return all;
@@ -87,17 +96,6 @@ void LearnedBounds::fit_weights(const std::vector<Trial>& trials) {
   }
 }
 
-namespace {
-
-std::size_t class_of_guess(float guess_m, std::size_t classes) {
-  constexpr int kLeastOctave = -7;
-  return std::clamp(std::ilogb(guess_m), kLeastOctave,
-                    kLeastOctave + static_cast<int>(classes) - 1) -
-         kLeastOctave;
-}
-
-}  // namespace
-
 LearnedBounds::LearnedBounds(const std::vector<Trial>& trials) {
   constexpr float kPriorFactor = 10;
   constexpr std::uint32_t kNeverForget = 4'000'000;
@@ -116,23 +114,29 @@ LearnedBounds::LearnedBounds(const std::vector<Trial>& trials) {
     factors_[i] = classes[i].count() < 100 ? 0 : classes[i].bound();
     if (is_small) factors_[i] = std::max(factors_[i], overall.bound());
   }
+  Calibrator novelties(0, kNeverForget);
+  for (const Trial& trial : trials) novelties.observe(trial.symptoms.sizes_m[Symptoms::kNovelty]);
+  usual_novelty_m_ = novelties.quantile(0.9F);
 }
 
 float LearnedBounds::bound_m(const Symptoms& symptoms) const {
-  // Calibration knows only scenes like those of the training log. Elsewhere the estimates cannot
-  // be expected to be better than they are where they can be checked.
+  // Calibration knows only scenes like those of the training log. Elsewhere the estimates cannot be
+  // expected to be better than they are at the edges, or than the nearest scene is like this one.
   constexpr float kMisfitFactor = 3;
+  constexpr float kNoveltyFactor = 6;
   const float guessed_m = guess_m(symptoms);
   return std::max({guessed_m * factors_[class_of_guess(guessed_m, kClasses)], kLeastGuessM,
-                   kMisfitFactor * symptoms.sizes_m[Symptoms::kEdgeMedian]});
+                   kMisfitFactor * symptoms.sizes_m[Symptoms::kEdgeMedian],
+                   kNoveltyFactor * (symptoms.sizes_m[Symptoms::kNovelty] - usual_novelty_m_)});
 }
 
 LearnedBounds LearnedBounds::read(PayloadReader& archive) {
   LearnedBounds bounds;
-  archive(bounds.weights_, bounds.factors_);
+  archive(bounds.weights_, bounds.factors_, bounds.usual_novelty_m_);
   const auto is_sane = [](float value) { return value >= 0 && value < kInff; };
   require_stored(std::all_of(bounds.weights_.begin(), bounds.weights_.end(), is_sane) &&
-                     std::all_of(bounds.factors_.begin(), bounds.factors_.end(), is_sane),
+                     std::all_of(bounds.factors_.begin(), bounds.factors_.end(), is_sane) &&
+                     is_sane(bounds.usual_novelty_m_),
                  "a broken calibration");
   return bounds;
 }

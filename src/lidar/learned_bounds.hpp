@@ -21,16 +21,17 @@ struct Symptoms {
     kOffStraight,  ///< From a straight wall across the sector.
     kUnseenStep,   ///< The step in range across the sector, times the angle to its nearer edge.
     kUnseenArc,    ///< The range times that angle.
+    kNovelty,      ///< From FamiliarScenes.
     kKinds
   };
 
   std::array<float, kKinds> sizes_m = {};
-  float straight_m = 0;  ///< The range of that wall.
 };
 
 /// For each target of one scan, given the regressor's inputs, outputs and spreads.
 std::vector<Symptoms> symptoms_of(const ScanLayout& layout, const float* inputs,
-                                  const float* estimates_m, const float* spreads_m);
+                                  const float* estimates_m, const float* spreads_m,
+                                  const float* walls_m, float novelty_m);
 
 /// Turns symptoms into 95% bounds: a fitted sum of them guesses the error's size, and a Calibrator
 /// for each class of guess scales that.
@@ -48,7 +49,7 @@ class LearnedBounds {
 
   [[nodiscard]] float bound_m(const Symptoms& symptoms) const;
 
-  void write(PayloadWriter& archive) const { archive(weights_, factors_); }
+  void write(PayloadWriter& archive) const { archive(weights_, factors_, usual_novelty_m_); }
   static LearnedBounds read(PayloadReader& archive);
 
  private:
@@ -59,6 +60,7 @@ class LearnedBounds {
 
   std::array<float, Symptoms::kKinds> weights_ = {};
   std::array<float, kClasses> factors_ = {};  ///< From a guess to its bound, per octave of guess.
+  float usual_novelty_m_ = 0;                 ///< Nine in ten of the trials had less.
 };
 
 }  // namespace navmend::lidar

@@ -7,6 +7,7 @@
 namespace navmend::lidar {
 namespace {
 
+constexpr float kShortestLearntM = 0.001F;
 constexpr float kHighestCeilingM = 10'000;  ///< Any longer range counts as no return.
 
 }  // namespace
@@ -79,7 +80,7 @@ std::size_t ScanLayout::encode_inputs(const float* ranges_m, float* inputs) cons
   for (std::size_t i = 0; i < input_beams_.size(); ++i) {
     const float range_m = ranges_m[input_beams_[i]];
     if (!(range_m > 0)) continue;
-    inputs[i] = std::min(range_m, ceiling_m_);
+    inputs[i] = std::max(std::min(range_m, ceiling_m_), kShortestLearntM);
     for (std::size_t k = bridged_to; k < i; ++k) {
       const float from_m = bridged_to > 0 ? inputs[bridged_to - 1] : inputs[i];
       inputs[k] = from_m + (inputs[i] - from_m) * static_cast<float>(k + 1 - bridged_to) /
@@ -102,11 +103,24 @@ std::size_t ScanLayout::encode_targets(const float* ranges_m, float* targets) co
   return measured;
 }
 
+// Over a narrow angle a wall is linear in the inverse of the range. That needs no sine, whose last
+// bit could differ from machine to machine.
+std::vector<float> ScanLayout::straight_walls(const float* inputs) const {
+  std::vector<float> walls_m(target_beams_.size());
+  for (const Run& run : runs_) {
+    const float before = 1 / inputs[run.input_before];
+    const float step = (1 / inputs[run.input_after] - before) / static_cast<float>(run.count + 1);
+    for (int i = 0; i < static_cast<int>(run.count); ++i) {
+      walls_m[run.first + i] = 1 / (before + step * static_cast<float>(i + 1));
+    }
+  }
+  return walls_m;
+}
+
 float ScanLayout::decode_m(float target) const {
-  constexpr float kShortestM = 0.001F;
   constexpr float kNoReturnShare = 0.999F;  // Of the ceiling; allows for the leaves' rounding.
   if (has_no_returns_ && target >= kNoReturnShare * ceiling_m_) return kInff;
-  return std::max(std::min(target, ceiling_m_), kShortestM);
+  return std::max(std::min(target, ceiling_m_), kShortestLearntM);
 }
 
 void ScanLayout::write(PayloadWriter& archive) const {

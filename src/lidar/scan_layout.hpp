@@ -39,6 +39,9 @@ class ScanLayout {
   std::size_t encode_inputs(const float* ranges_m, float* inputs) const;
   std::size_t encode_targets(const float* ranges_m, float* targets) const;
 
+  /// For each target, the range of a straight wall between the inputs beside its sector.
+  [[nodiscard]] std::vector<float> straight_walls(const float* inputs) const;
+
   /// The range that a predicted target stands for: positive, or +inf for no return.
   [[nodiscard]] float decode_m(float target) const;
 

@@ -16,7 +16,7 @@ constexpr std::uint32_t kScanModelVersion = 1;
 std::unique_ptr<ScanModel::Parts> read_parts(PayloadReader& archive) {
   auto parts = std::make_unique<ScanModel::Parts>();
   std::vector<std::array<double, 2>> sectors_deg;
-  archive(sectors_deg, parts->least_inputs);
+  archive(sectors_deg, parts->least_inputs, parts->from_wall);
   for (const auto& [start_deg, end_deg] : sectors_deg) {
     constexpr double kLargestDeg = 1e6;
     require_stored(std::abs(start_deg) < kLargestDeg && std::abs(end_deg) < kLargestDeg,
@@ -25,6 +25,7 @@ std::unique_ptr<ScanModel::Parts> read_parts(PayloadReader& archive) {
   }
   parts->layout = ScanLayout::read(archive);
   parts->bounds = LearnedBounds::read(archive);
+  parts->scenes = FamiliarScenes::read(archive, parts->layout.inputs());
   parts->regressor = learn::Regressor::read(archive);
   require_stored(parts->least_inputs > 0 && parts->regressor->inputs() == parts->layout.inputs() &&
                      parts->regressor->outputs() == parts->layout.target_beams().size(),
@@ -67,9 +68,10 @@ std::string ScanModel::to_bytes() const {
   PayloadWriter archive(stored.payload);
   std::vector<std::array<double, 2>> sectors_deg;
   for (const Sector& sector : sectors()) sectors_deg.push_back({sector.start_deg, sector.end_deg});
-  archive(sectors_deg, parts_->least_inputs);
+  archive(sectors_deg, parts_->least_inputs, parts_->from_wall);
   parts_->layout.write(archive);
   parts_->bounds.write(archive);
+  parts_->scenes.write(archive);
   parts_->regressor->write(archive);
   return navmend::to_bytes(stored);
 }
@@ -97,6 +99,17 @@ void ScanModel::require_scanner(const BeamFan& scanner, const std::string& strea
                    "train a model for this scanner, or pick the other with --stream");
 }
 
+LearnedEstimates ScanModel::Parts::estimate(const float* inputs) const {
+  const std::size_t targets = regressor->outputs();
+  LearnedEstimates found{std::vector<float>(targets), layout.straight_walls(inputs), {}};
+  std::vector<float> spreads_m(targets);
+  regressor->predict_row(inputs, found.ranges_m.data(), spreads_m.data());
+  for (std::size_t i = 0; from_wall && i < targets; ++i) found.ranges_m[i] += found.walls_m[i];
+  found.symptoms = symptoms_of(layout, inputs, found.ranges_m.data(), spreads_m.data(),
+                               found.walls_m.data(), scenes.novelty_m(inputs));
+  return found;
+}
+
 void ScanModel::fill(Scan& scan) const {
   const ScanLayout& layout = parts_->layout;
   const std::vector<std::uint32_t>& beams = layout.target_beams();
@@ -105,17 +118,12 @@ void ScanModel::fill(Scan& scan) const {
   measured_on(fan(), scan, ranges_m.data());
   if (layout.encode_inputs(ranges_m.data(), inputs.data()) < parts_->least_inputs) return;
 
-  std::vector<float> estimates_m(beams.size());
-  std::vector<float> spreads_m(beams.size());
-  parts_->regressor->predict_row(inputs.data(), estimates_m.data(), spreads_m.data());
-  const std::vector<Symptoms> symptoms =
-      symptoms_of(layout, inputs.data(), estimates_m.data(), spreads_m.data());
-
+  const LearnedEstimates found = parts_->estimate(inputs.data());
   const auto write = [&](std::size_t beam, std::size_t target) {
-    const float bound_m = parts_->bounds.bound_m(symptoms[target]);
-    if (!awaits_estimate(scan, beam) || !std::isfinite(bound_m + estimates_m[target])) return;
+    const float bound_m = parts_->bounds.bound_m(found.symptoms[target]);
+    if (!awaits_estimate(scan, beam) || !std::isfinite(bound_m + found.ranges_m[target])) return;
     // The scan's own limits decide what it can hold.
-    const float range_m = std::max(layout.decode_m(estimates_m[target]), scan.range_min_m);
+    const float range_m = std::max(layout.decode_m(found.ranges_m[target]), scan.range_min_m);
     scan.ranges_m[beam] = scan.range_max_m > 0 && range_m > scan.range_max_m ? kInff : range_m;
     scan.bounds_m[beam] = bound_m;
   };

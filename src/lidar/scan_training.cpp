@@ -43,30 +43,33 @@ EncodedScans encode_scans(const ScanLayout& layout,
   return encoded;
 }
 
-/// The errors of `regressor` on scans spread from `first` to the end.
+void subtract_walls(const ScanLayout& layout, EncodedScans& scans) {
+  for (std::size_t row = 0; row < scans.size(); ++row) {
+    const std::vector<float> walls_m = layout.straight_walls(scans.inputs.row(row));
+    for (std::size_t i = 0; i < walls_m.size(); ++i) scans.targets.row(row)[i] -= walls_m[i];
+  }
+}
+
+/// The model's errors on scans spread from `first` to the end.
 std::vector<LearnedBounds::Trial> try_on(const EncodedScans& scans, std::size_t first,
-                                         const ScanLayout& layout,
-                                         const learn::Regressor& regressor,
-                                         TrainingSummary& summary) {
+                                         const ScanModel::Parts& model, TrainingSummary& summary) {
   constexpr std::size_t kEnoughTrials = 150'000;
-  const std::size_t targets = regressor.outputs();
+  const ScanLayout& layout = model.layout;
+  const std::size_t targets = scans.targets.columns();
   const std::size_t stride = (scans.size() - first) * targets / kEnoughTrials + 1;
   std::vector<LearnedBounds::Trial> trials;
   trials.reserve(kEnoughTrials + targets);
-  std::vector<float> estimates_m(targets);
-  std::vector<float> spreads_m(targets);
   for (std::size_t row = first; row < scans.size(); row += stride) {
-    regressor.predict_row(scans.inputs.row(row), estimates_m.data(), spreads_m.data());
-    const std::vector<Symptoms> symptoms =
-        symptoms_of(layout, scans.inputs.row(row), estimates_m.data(), spreads_m.data());
+    const LearnedEstimates found = model.estimate(scans.inputs.row(row));
     for (std::size_t i = 0; i < targets; ++i) {
-      const float truth_m = scans.targets.row(row)[i];
+      const float truth_m = scans.targets.row(row)[i] + (model.from_wall ? found.walls_m[i] : 0);
       if (std::isnan(truth_m)) continue;
-      const float error_m = std::min(layout.decode_m(estimates_m[i]), layout.ceiling_m()) - truth_m;
-      trials.push_back({symptoms[i], std::abs(error_m)});
+      const float error_m =
+          std::min(layout.decode_m(found.ranges_m[i]), layout.ceiling_m()) - truth_m;
+      trials.push_back({found.symptoms[i], std::abs(error_m)});
       summary.mean_error_m += std::abs(error_m);
       summary.rms_error_m += square(error_m);
-      summary.straight_mean_error_m += std::abs(symptoms[i].straight_m - truth_m);
+      summary.straight_mean_error_m += std::abs(found.walls_m[i] - truth_m);
     }
   }
   const auto count = static_cast<double>(trials.size());
@@ -100,35 +103,51 @@ class FitMonitor final : public Monitor {
 
 }  // namespace
 
+void describe(ScanModelOptions& options, OptionTable& table) {
+  std::vector<std::pair<std::string, std::optional<learn::Method>>> methods = {{"auto", {}}};
+  methods.insert(methods.end(), learn::methods().begin(), learn::methods().end());
+  table.add_choice("method", options.method, methods, "The learner").flag("NAME");
+  table.add("from_wall", options.from_wall,
+            "Learn the ranges' difference from a straight wall across each sector, as auto does");
+  describe(options.learner, table);
+}
+
 std::shared_ptr<const ScanModel> ScanModel::train(TrainingScans scans, const Sectors& blind,
-                                                  learn::Method method,
-                                                  const learn::LearnerOptions& options,
+                                                  const ScanModelOptions& options,
                                                   TrainingSummary* summary, Monitor& monitor) {
   auto parts = std::make_unique<Parts>();
   parts->sectors = blind;
   parts->layout = ScanLayout(scans, blind);
   const ScanLayout& layout = parts->layout;
   const std::string log_name = scans.log_name();
-  const EncodedScans encoded = encode_scans(layout, std::move(scans));
+  EncodedScans encoded = encode_scans(layout, std::move(scans));
   if (encoded.size() < kLeastScans) {
     throw InputError(
         {log_name}, fmt::format("has too few scans to learn from: {}, where at least {} are needed",
                                 encoded.size(), kLeastScans));
   }
   parts->least_inputs = (encoded.fewest_inputs + 1) / 2;
+  parts->from_wall = options.from_wall.value_or(!options.method);
+  if (parts->from_wall) subtract_walls(layout, encoded);
+  const auto fit_first = [&](std::size_t count, std::string_view step) {
+    FitMonitor named(monitor, step);
+    const learn::Dataset data = encoded.first(count);
+    parts->regressor.reset();
+    parts->regressor =
+        learn::fit(options.method.value_or(learn::Method::kBoost), data, options.learner, named);
+    parts->scenes = FamiliarScenes(data.inputs);
+  };
 
   // The last scans stand in for the future. Random ones would have their near twins in the fit.
   TrainingSummary found{encoded.size(), encoded.size() / 4, layout.inputs(),
                         layout.target_beams().size()};
   const std::size_t fitted = encoded.size() - found.held_out_scans;
-  FitMonitor calibrating(monitor, "Calibrating");
-  const std::vector<LearnedBounds::Trial> trials =
-      try_on(encoded, fitted, layout,
-             *learn::fit(method, encoded.first(fitted), options, calibrating), found);
+  fit_first(fitted, "Calibrating");
+  const std::vector<LearnedBounds::Trial> trials = try_on(encoded, fitted, *parts, found);
   parts->bounds = LearnedBounds(trials);
   found.median_bound_m = median_bound_m(parts->bounds, trials);
 
-  parts->regressor = learn::fit(method, encoded.first(encoded.size()), options, monitor);
+  fit_first(encoded.size(), "Training");
   if (summary != nullptr) *summary = found;
   return std::make_shared<ScanModel>(std::move(parts));
 }

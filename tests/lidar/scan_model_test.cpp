@@ -59,12 +59,13 @@ struct LapRoom {
   }
 };
 
-std::shared_ptr<const ScanModel> trained_on(TrainingScans scans, Method method = Method::kForest) {
+std::shared_ptr<const ScanModel> trained_on(TrainingScans scans,
+                                            std::optional<Method> method = Method::kForest) {
   learn::LearnerOptions options;
   options.n_estimators = 12;
   options.learning_rate = 0.5;
   options.epochs = 20;
-  return ScanModel::train(std::move(scans), learnt_sectors, method, options);
+  return ScanModel::train(std::move(scans), learnt_sectors, {method, {}, options});
 }
 
 Scan filled_by(const ScanModel& model, const Scan& truth) {
@@ -172,15 +173,16 @@ TEST(ScanModel, NeverLearnsFromEstimates) {
     scan.bounds_m.resize(scan.size());
     scan.bounds_m[44] = 0.1F;
   };
-  const Scan scan = filled_by(*trained_on(LapRoom().log(100, estimate_one_beam)), LapRoom().scan(7));
+  const Scan scan =
+      filled_by(*trained_on(LapRoom().log(100, estimate_one_beam)), LapRoom().scan(7));
   EXPECT_EQ(scan.origin(43), Origin::kEstimated);
   EXPECT_EQ(scan.origin(44), Origin::kMissing);
 }
 
 TEST(ScanModel, ServesItsScannerWhereverTheSweepStartsAndWhicheverWayItTurns) {
   const auto model = trained_on(LapRoom().log());
-  for (const BeamFan& fan : {BeamFan{72, 0, kPi / 36}, BeamFan{72, kPi, -kPi / 36},
-                             BeamFan{73, -kPi, 2 * kPi / 73}}) {
+  for (const BeamFan& fan :
+       {BeamFan{72, 0, kPi / 36}, BeamFan{72, kPi, -kPi / 36}, BeamFan{73, -kPi, 2 * kPi / 73}}) {
     EXPECT_TRUE(model->serves(fan));
     EXPECT_LT(score_on(*model, {}, fan).mean_error_m, 0.1);
   }
@@ -199,8 +201,7 @@ TEST(ScanModel, RefusesAnotherScanner) {
 
 TEST(ScanModel, SaysWhyALogDoesNotServe) {
   const auto refusal = [](TrainingScans scans, const Sectors& blind) {
-    return test::error_of<InputError>(
-        [&] { ScanModel::train(std::move(scans), blind, Method::kTree, {}); });
+    return test::error_of<InputError>([&] { ScanModel::train(std::move(scans), blind, {}); });
   };
   EXPECT_THAT(refusal(LapRoom().log(19), learnt_sectors), HasSubstr("laps.csv: has too few scans"));
   EXPECT_THAT(refusal(LapRoom().log(30), {{1, 2}}), HasSubstr("has no beam in the sectors 1:2"));

@@ -3,15 +3,14 @@
 #include <optional>
 
 #include "navmend/jobs/logs.hpp"
-#include "navmend/learn/learner_options.hpp"
 #include "navmend/lidar/blind_sectors.hpp"
+#include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::jobs {
 
 struct TrainScanOptions {
   std::optional<Sectors> blind;  ///< Required: the beams to learn.
-  learn::Method method = learn::Method::kBoost;
-  learn::LearnerOptions learner;
+  lidar::ScanModelOptions model;
   lidar::BlindOptions detection;  ///< For beams that the training log itself has blocked.
   LogOptions log;
 };

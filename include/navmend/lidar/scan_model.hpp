@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "navmend/base/monitor.hpp"
@@ -11,6 +12,17 @@
 #include "navmend/lidar/training_scans.hpp"
 
 namespace navmend::lidar {
+
+struct ScanModelOptions {
+  /// Empty for `auto`, which measures best: boosting, from the wall.
+  std::optional<learn::Method> method;
+  /// Learn how the ranges differ from a straight wall across each sector, and not, as the paper
+  /// does, the ranges themselves. That carries over to new places. Unless given, only `auto` does.
+  std::optional<bool> from_wall;
+  learn::LearnerOptions learner;
+};
+
+void describe(ScanModelOptions& options, OptionTable& table);
 
 /// How training went. The errors are those on the last scans, of a model fitted without them.
 struct TrainingSummary {
@@ -34,8 +46,7 @@ class ScanModel {
   /// of the scans, calibrates its bounds on the rest, and then fits them all. Throws UsageError for
   /// bad options, and InputError if the scans do not serve.
   static std::shared_ptr<const ScanModel> train(TrainingScans scans, const Sectors& blind,
-                                                learn::Method method,
-                                                const learn::LearnerOptions& options,
+                                                const ScanModelOptions& options,
                                                 TrainingSummary* summary = nullptr,
                                                 Monitor& monitor = silent_monitor());
 
