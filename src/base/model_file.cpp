@@ -41,8 +41,8 @@ std::string to_bytes(const ModelFile& model) {
   return bytes;
 }
 
-ModelFile parse_model(const std::string& bytes, const std::filesystem::path& file,
-                      const std::string& kind, std::uint32_t newest_version) {
+ModelFile parse_model(std::string bytes, const std::filesystem::path& file, const std::string& kind,
+                      std::uint32_t newest_version) {
   std::string_view rest = bytes;
   const auto take = [&](std::uint64_t size) {
     if (size > rest.size()) throw InputError(file, "is cut short", "copy or train the model again");
@@ -64,13 +64,14 @@ ModelFile parse_model(const std::string& bytes, const std::filesystem::path& fil
   ModelFile model;
   model.kind = take(take_number(1));
   model.version = take_number(4);
-  model.payload = take(take_number(8));
+  const std::string_view payload = take(take_number(8));
   const std::uint32_t expected = checksum({bytes.data(), bytes.size() - rest.size()});
   if (take_number(4) != expected || !rest.empty()) {
     throw InputError(file, "is damaged: its checksum is wrong", "copy or train the model again");
   }
   if (model.kind != kind) {
-    throw InputError(file, fmt::format("is a {} model, not a {} model", printable(model.kind), kind),
+    throw InputError(file,
+                     fmt::format("is a {} model, not a {} model", printable(model.kind), kind),
                      fmt::format("`navmend train {}` makes one", kind));
   }
   if (model.version > newest_version) {
@@ -79,6 +80,10 @@ ModelFile parse_model(const std::string& bytes, const std::filesystem::path& fil
                                  model.version, newest_version),
                      "upgrade navmend, or train the model again with this one");
   }
+  // In place, since a model may take a hundred megabytes.
+  const std::size_t size = payload.size();
+  bytes.erase(0, payload.data() - bytes.data()).resize(size);
+  model.payload = std::move(bytes);
   return model;
 }
 
@@ -93,7 +98,7 @@ ModelFile read_model(const std::filesystem::path& file, const std::string& kind,
   if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw InputError(file, "cannot be read: " + system_message());
   }
-  return parse_model(bytes, file, kind, newest_version);
+  return parse_model(std::move(bytes), file, kind, newest_version);
 }
 
 }  // namespace navmend

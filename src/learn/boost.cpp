@@ -54,6 +54,7 @@ class Boost final : public Regressor {
       votes.resize(leaves.size());
       for (std::size_t i = 0; i < leaves.size(); ++i) {
         votes[i] = {leaves[i], group.rounds.scales[leaves[i]]};
+        __builtin_prefetch(&group.rounds.steps[leaves[i] * group.start.size()]);
       }
       sums = group.start;
       add_steps(group.rounds.steps.data(), sums.size(), votes.data(), votes.size(), sums.data());

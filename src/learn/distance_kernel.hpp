@@ -6,7 +6,7 @@
 /// An infinite power gives the largest difference, as it is.
 namespace navmend::learn {
 
-inline constexpr std::size_t kBoxPadding = 16;
+inline constexpr std::size_t kBoxPadding = 32;
 
 float powered_distance(float power, const float* a, const float* b, std::size_t count);
 

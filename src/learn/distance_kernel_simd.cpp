@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace navmend::learn::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using BoxFloats = hn::CappedTag<float, kBoxPadding>;
+using BoxFloats = hn::CappedTag<float, kBoxPadding / 2>;
 using BoxVector = hn::Vec<BoxFloats>;
 
 /// Calls `use` with the function that adds a difference's size to a running distance.
@@ -67,18 +67,28 @@ void powered_box_distances_kernel(float power, const float* point, std::size_t d
                                   const float* lows, const float* highs, std::size_t count,
                                   float* distances) {
   const BoxFloats d;
-  with_metric(power, [&](auto add) HWY_ATTR {
-    for (std::size_t box = 0; box < count; box += hn::Lanes(d)) {
-      BoxVector sum = hn::Zero(d);
-      for (std::size_t i = 0; i < dimensions; ++i) {
-        const BoxVector x = hn::Set(d, point[i]);
-        const BoxVector nearest = hn::Min(hn::Max(x, hn::LoadU(d, lows + i * count + box)),
-                                          hn::LoadU(d, highs + i * count + box));
-        sum = add(sum, hn::Abs(hn::Sub(x, nearest)));
+  const std::size_t lanes = hn::Lanes(d);
+  const auto measure = [&](auto nearest) HWY_ATTR {
+    with_metric(power, [&](auto add) HWY_ATTR {
+      for (std::size_t box = 0; box < count; box += 2 * lanes) {
+        BoxVector first = hn::Zero(d);
+        BoxVector second = hn::Zero(d);
+        for (std::size_t i = 0; i < dimensions; ++i) {
+          const BoxVector x = hn::Set(d, point[i]);
+          first = add(first, hn::Abs(hn::Sub(x, nearest(x, i * count + box))));
+          second = add(second, hn::Abs(hn::Sub(x, nearest(x, i * count + box + lanes))));
+        }
+        hn::StoreU(first, d, distances + box);
+        hn::StoreU(second, d, distances + box + lanes);
       }
-      hn::StoreU(sum, d, distances + box);
-    }
-  });
+    });
+  };
+  if (lows == highs) {
+    measure([&](BoxVector /*x*/, std::size_t at) HWY_ATTR { return hn::LoadU(d, lows + at); });
+    return;
+  }
+  measure([&](BoxVector x, std::size_t at)
+              HWY_ATTR { return hn::Clamp(x, hn::LoadU(d, lows + at), hn::LoadU(d, highs + at)); });
 }
 
 }  // namespace navmend::learn::HWY_NAMESPACE

@@ -1,7 +1,8 @@
 #include "learn/grove.hpp"
 
+#include <algorithm>
+#include <array>
 #include <limits>
-#include <numeric>
 
 #include "navmend/base/payload.hpp"
 
@@ -23,29 +24,28 @@ void Grove::append(const Grove& other) {
   }
 }
 
-// All trees descend together, a level at a time, so that their cache misses overlap.
+// Some trees descend together, a level at a time and with no branch, so that their cache misses
+// overlap. One that has arrived keeps reading the first node until the others have.
 std::vector<std::uint32_t> Grove::find_leaves(const float* input) const {
-  std::vector<Link> links = roots_;
-  std::vector<std::uint32_t> descending(trees());
-  std::size_t count = 0;
-  for (std::uint32_t tree = 0; tree < trees(); ++tree) {
-    descending[count] = tree;
-    count += static_cast<std::size_t>(links[tree] >= 0);
-  }
-  while (count > 0) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t tree = descending[i];
-      const Node& node = nodes_[links[tree]];
-      const Link next = node.children[input[node.cut.input] >= node.cut.threshold];
-      links[tree] = next;
-      descending[kept] = tree;
-      kept += static_cast<std::size_t>(next >= 0);
+  constexpr std::size_t kTreesAtOnce = 32;
+  std::vector<std::uint32_t> leaves(trees());
+  for (std::size_t first = 0; first < trees(); first += kTreesAtOnce) {
+    const std::size_t count = std::min(kTreesAtOnce, trees() - first);
+    std::array<Link, kTreesAtOnce> links;
+    std::copy_n(&roots_[first], count, links.begin());
+    for (Link all = nodes_.empty() ? -1 : 0; all >= 0;) {
+      all = -1;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Link arrived = links[i] < 0 ? -1 : 0;
+        const Node& node = nodes_[links[i] & ~arrived];
+        const Link child = node.children[input[node.cut.input] >= node.cut.threshold];
+        links[i] = (links[i] & arrived) | (child & ~arrived);
+        all &= links[i];
+      }
     }
-    count = kept;
+    for (std::size_t i = 0; i < count; ++i) leaves[first + i] = ~links[i];
   }
-  for (std::size_t tree = 0; tree < trees(); ++tree) descending[tree] = ~links[tree];
-  return descending;
+  return leaves;
 }
 
 void Grove::require_valid(std::size_t inputs) const {

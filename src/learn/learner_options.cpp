@@ -100,7 +100,7 @@ MethodDefaults defaults_of(Method method) {
     case Method::kAdaBoost:
       return {50, 3, 2, {}, 1, 5};
     case Method::kBoost:
-      return {100, 9, 2, {MaxFeatures::Rule::kShare, 0.1}, 0.1, 32};
+      return {100, 9, 2, {MaxFeatures::Rule::kShare, 0.1}, 0.1, 64};
     default:
       return {1, 20, 16, {}};
   }

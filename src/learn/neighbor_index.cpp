@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kCoarseRuns = 24;
 constexpr std::size_t kFineRuns = 96;
-constexpr std::size_t kClusterRows = 2 * kBoxPadding;
+constexpr std::size_t kClusterRows = kBoxPadding;
 
 std::size_t clusters_of(std::size_t rows) { return (rows + kClusterRows - 1) / kClusterRows; }
 
@@ -136,6 +136,9 @@ class NeighborIndex::Search {
     std::array<float, kClusterRows> distances;
     powered_box_distances(power, coarse_.data(), dimensions, members, members, kClusterRows,
                           distances.data());
+    int near = 0;
+    for (const float distance : distances) near += static_cast<int>(distance <= limit_);
+    if (near == 0) return;
     const std::size_t first = box * kClusterRows;
     for (std::size_t i = first; i < std::min(first + kClusterRows, index_.rows_.rows); ++i) {
       if (distances[i - first] > limit_ ||

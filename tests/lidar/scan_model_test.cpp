@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <map>
 
 #include "navmend/base/model_file.hpp"
 #include "navmend/base/random.hpp"
@@ -117,6 +116,13 @@ TEST(ScanModel, WidensItsBoundsInARoomThatItDoesNotKnow) {
   }
 }
 
+TEST(ScanModel, CarriesOverToAnotherRoomByDefault) {
+  const auto error_m = [](std::optional<Method> method) {
+    return score_on(*trained_on(LapRoom().log(), method), {7, 2}).mean_error_m;
+  };
+  EXPECT_LT(error_m(std::nullopt), 0.5 * error_m(Method::kBoost));
+}
+
 TEST(ScanModel, WritesOnlyBlindBeamsThatItWasTrainedFor) {
   const Scan truth = LapRoom().scan(1000);
   Scan scan = with_blind_beams(truth, mask_of({{30, 40}, {-90, -80}}, kModelFan));
@@ -216,7 +222,7 @@ TEST(ScanModel, RefusesNonsenseBehindARightChecksum) {
       parse_model(trained_on(LapRoom().log(20), Method::kTree)->to_bytes(), "", "scan", 1);
   const Scan truth = LapRoom().scan(1000);
   int refused = 0;
-  for (std::size_t at = 0; at < whole.payload.size(); ++at) {
+  for (std::size_t at = 0; at < 300; ++at) {  // Regressors follow, which have their own test.
     for (const char byte : {'\0', '\x7F', '\xFF'}) {
       ModelFile changed = whole;
       changed.payload[at] = byte;
@@ -232,17 +238,20 @@ TEST(ScanModel, RefusesNonsenseBehindARightChecksum) {
   EXPECT_GT(refused, 100);
 }
 
-// The files were made by an earlier release from 100 scans of LapRoom. Never remake them: add new
-// ones for a new format version.
+// The files hold models of 60 scans of LapRoom, with the answers that they gave when they were
+// made. Never remake them: add new ones for a new format version.
 TEST(ScanModel, LoadsTheStoredModelOfEveryKindAndVersion) {
-  const std::map<std::string, std::pair<float, float>> ranges_and_bounds_m = {};
-  for (const auto& [name, method] : learn::methods()) {
+  const std::vector<std::tuple<std::string, double, double>> stored = {
+      {"auto", 1.9524, 0.4037},   {"tree", 2.1864, 0.3159},     {"bagging", 2.0663, 0.5000},
+      {"forest", 1.9578, 0.3669}, {"adaboost", 1.9126, 0.3335}, {"boost", 2.8399, 2.0144},
+      {"knn", 1.9849, 0.3091},    {"meta", 2.0788, 0.5187}};
+  for (const auto& [name, range_m, bound_m] : stored) {
     const auto model = ScanModel::load("tests/lidar/models/" + name + "-v1.model");
-    EXPECT_EQ(model->method(), method);
+    EXPECT_EQ(to_string(model->method()), name == "auto" ? "boost" : name);
     EXPECT_EQ(to_string(model->sectors()), "30:55,170:-165");
     const Scan scan = filled_by(*model, LapRoom().scan(1010));
-    EXPECT_NEAR(scan.ranges_m[44], ranges_and_bounds_m.at(name).first, 1e-3) << name;
-    EXPECT_NEAR(scan.bounds_m[44], ranges_and_bounds_m.at(name).second, 1e-3) << name;
+    EXPECT_NEAR(scan.ranges_m[44], range_m, 1e-3) << name;
+    EXPECT_NEAR(scan.bounds_m[44], bound_m, 1e-3) << name;
   }
 }
 

@@ -19,8 +19,8 @@ std::string to_bytes(const ModelFile& model);
 
 /// Throws InputError naming `file` if the bytes are no model, cut, damaged, of another kind, or of
 /// a version above `newest_version`.
-ModelFile parse_model(const std::string& bytes, const std::filesystem::path& file,
-                      const std::string& kind, std::uint32_t newest_version);
+ModelFile parse_model(std::string bytes, const std::filesystem::path& file, const std::string& kind,
+                      std::uint32_t newest_version);
 
 /// Reads a file of up to 2 GiB, and parses it.
 ModelFile read_model(const std::filesystem::path& file, const std::string& kind,
