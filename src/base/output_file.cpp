@@ -95,7 +95,16 @@ void OutputFile::write_through(std::string_view bytes) {
     if (written < 0) fail();
     bytes.remove_prefix(written);
     flushed_ += written;
+    note_written(written);
   }
+}
+
+void OutputFile::note_written(std::size_t bytes) {
+  constexpr std::size_t kSavedEveryBytes = 8 << 20;
+  unsaved_ += bytes;
+  if (unsaved_ < kSavedEveryBytes || target_.empty()) return;
+  unsaved_ = 0;
+  ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // commit() reports any failure.
 }
 
 void OutputFile::fail() const {

@@ -32,6 +32,10 @@ class OutputFile {
   /// For a library that seeks and reads back by itself. Do not mix it with write().
   [[nodiscard]] int descriptor() const { return descriptor_; }
 
+  /// Tells of bytes written through descriptor(). Every few megabytes the disk is set to work, so
+  /// that commit() has little left to wait for.
+  void note_written(std::size_t bytes);
+
   [[nodiscard]] std::uint64_t size() const { return flushed_ + buffer_.size(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
@@ -47,6 +51,7 @@ class OutputFile {
   int descriptor_ = -1;
   std::string buffer_;
   std::uint64_t flushed_ = 0;
+  std::size_t unsaved_ = 0;
 };
 
 /// Writes a small file in one go.
