@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
+#include <utility>
 
 #include "io/bag/db3.hpp"
 #include "io/bag/sqlite.hpp"
@@ -30,13 +32,24 @@ constexpr const char* kStart = R"(
   CREATE INDEX timestamp_idx ON messages(timestamp ASC);
 )";
 
+/// Inserting this many rows with one statement takes half the time. Large ones are not held back.
+constexpr std::size_t kBatchRows = 32;
+constexpr std::size_t kMaxBatchedBytes = 64 << 10;
+
+std::string insert_of(std::size_t rows) {
+  std::string statement = "INSERT INTO messages VALUES(NULL, ?, ?, ?)";
+  for (std::size_t row = 1; row < rows; ++row) statement += ", (NULL, ?, ?, ?)";
+  return statement;
+}
+
 class Db3Writer final : public Writer {
  public:
   explicit Db3Writer(const std::filesystem::path& path) : file_(path) {
     guarded([this] {
       database_.emplace(Database::Access::kWrite, file_.descriptor());
       database_->execute(kStart);
-      insert_ = database_->prepare("INSERT INTO messages VALUES(NULL, ?, ?, ?)");
+      insert_one_ = database_->prepare(insert_of(1));
+      insert_batch_ = database_->prepare(insert_of(kBatchRows));
     });
   }
 
@@ -46,26 +59,29 @@ class Db3Writer final : public Writer {
     const std::string format = detail(encoding, key::kDefinitionFormat, "ros2msg");
     guarded([&] {
       database_->prepare("INSERT INTO topics VALUES(NULL, ?, ?, ?, ?, ?)")
-          .run(connection.topic, encoding.type, detail(encoding, key::kSerialization, "cdr"),
-               detail(encoding, key::kQos), hash);
+          .with(connection.topic, encoding.type, detail(encoding, key::kSerialization, "cdr"),
+                detail(encoding, key::kQos), hash)
+          .run();
       if (encoding.definition.empty() || !defined_types_.insert(encoding.type).second) return;
       database_->prepare("INSERT INTO message_definitions VALUES(NULL, ?, ?, ?, ?)")
-          .run(encoding.type, format, encoding.definition, hash);
+          .with(encoding.type, format, encoding.definition, hash)
+          .run();
       const bool is_message = encoding.type.find("/msg/") != std::string::npos;
       if (hash.empty() || format != "ros2msg" || !is_message) are_definitions_hashed_ = false;
     });
   }
 
   void write(const Message& message) override {
-    guarded([&] {
-      insert_->run(static_cast<std::int64_t>(message.connection) + 1, to_ns(message.log_time),
-                   Statement::Blob{message.bytes});
-    });
+    Message& row = batch_[batch_size_] = message;
+    const bool is_small = message.bytes.size() <= kMaxBatchedBytes;
+    if (is_small) row.bytes = copies_[batch_size_].assign(message.bytes);
+    if (++batch_size_ == kBatchRows || !is_small) insert_batch();
   }
 
   /// Readers of schema 4 check each definition against its hash. Where one has none, the file calls
   /// itself schema 3, whose readers leave the definitions alone; navmend still finds them.
   void commit() override {
+    insert_batch();
     guarded([this] {
       database_->execute(fmt::format("INSERT INTO schema VALUES({}, ''); COMMIT",
                                      are_definitions_hashed_ ? 4 : 3));
@@ -74,6 +90,20 @@ class Db3Writer final : public Writer {
   }
 
  private:
+  void insert_batch() {
+    const std::size_t size = std::exchange(batch_size_, 0);
+    Statement& insert = size == kBatchRows ? *insert_batch_ : *insert_one_;
+    guarded([&] {
+      for (std::size_t i = 0; i < size; ++i) {
+        const Message& row = batch_[i];
+        insert.with(static_cast<std::int64_t>(row.connection) + 1, to_ns(row.log_time),
+                    Statement::Blob{row.bytes});
+        if (size < kBatchRows || i + 1 == size) insert.run();
+        file_.note_written(row.bytes.size());
+      }
+    });
+  }
+
   template <class Action>
   void guarded(Action action) {
     try {
@@ -85,7 +115,11 @@ class Db3Writer final : public Writer {
 
   OutputFile file_;
   std::optional<Database> database_;
-  std::optional<Statement> insert_;
+  std::optional<Statement> insert_one_;
+  std::optional<Statement> insert_batch_;
+  std::array<Message, kBatchRows> batch_;
+  std::array<std::string, kBatchRows> copies_;
+  std::size_t batch_size_ = 0;
   std::set<std::string> defined_types_;
   bool are_definitions_hashed_ = true;
 };

@@ -157,6 +157,12 @@ bool Statement::step() {
   return code == SQLITE_ROW;
 }
 
+void Statement::run() {
+  step();
+  sqlite3_reset(handle_.get());
+  bound_ = 0;
+}
+
 std::int64_t Statement::integer(int column) const {
   return sqlite3_column_int64(handle_.get(), column);
 }

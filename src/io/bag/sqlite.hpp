@@ -25,14 +25,15 @@ class Statement {
   /// Moves to the next row; false past the last.
   bool step();
 
-  /// Runs it once with these integers, texts and blobs.
+  /// Gives its next parameters these integers, texts and blobs, which must last until it has run.
   template <class... Values>
-  void run(const Values&... values) {
-    int index = 0;
-    (bind(++index, values), ...);
-    step();
-    sqlite3_reset(handle_.get());
+  Statement& with(const Values&... values) {
+    (bind(++bound_, values), ...);
+    return *this;
   }
+
+  /// Runs it once, and readies it for other values.
+  void run();
 
   [[nodiscard]] std::int64_t integer(int column) const;
 
@@ -56,6 +57,7 @@ class Statement {
 
   const Database* database_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+  int bound_ = 0;
 };
 
 /// An SQLite database in files that are already open. SQLite never learns their names, so it
