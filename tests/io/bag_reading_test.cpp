@@ -111,6 +111,15 @@ TEST(BagReading, ReadsTheChunkThatAKilledRos1RecorderLeftOpen) {
   }
 }
 
+TEST(BagReading, IgnoresPaddingAfterARos1Index) {
+  const test::Scratch scratch;
+  write_bag(scratch / "a.bag", numbered("a.bag", 0, 3));
+  test::Warnings warnings;
+  const std::string padded = scratch.read("a.bag") + std::string(99, '\0');
+  EXPECT_EQ(read_bag(scratch.write("b.bag", padded), warnings).size(), 3U);
+  EXPECT_THAT(warnings.messages, IsEmpty());
+}
+
 TEST(BagReading, NamesTheByteAndCauseOfDamageInAFinishedFile) {
   const test::Scratch scratch;
   const Samples sent = numbered("a.mcap", 0, 30);

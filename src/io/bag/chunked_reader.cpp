@@ -30,32 +30,28 @@ constexpr auto kBytesHeldBy = [](const auto& loaded) {
 
 }  // namespace
 
-void ChunkedReader::survey(std::uint64_t offset, bool is_finished) {
-  is_finished_ = is_finished;
-  if (!is_finished) file_.ignore_unwritten_end();
-  std::string cause = "it has no index";
+void ChunkedReader::survey(std::uint64_t offset, std::optional<std::uint64_t> end) {
+  is_finished_ = end.has_value();
+  if (!is_finished_) file_.ignore_unwritten_end();
   try {
-    while (offset < file_.size()) {
+    while (offset < end.value_or(file_.size())) {
       const std::uint64_t next = hop(offset);
       if (next > file_.size()) throw Damage(std::string(kCut));
       offset = next;
     }
+    if (!is_finished_) note_damage(offset, "it has no index");
   } catch (const Damage& damage) {
-    if (is_finished) note_damage(offset, damage.what());
-    cause = damage.what();
+    note_damage(offset, damage.what());
   }
-  if (!is_finished) note_damage(offset, cause);
-  order_blocks();
 }
 
-/// An unfinished file names each connection only in the first block that uses it, so its blocks
-/// keep their order, and each is loaded as early as any that follows it.
-void ChunkedReader::order_blocks() {
-  if (is_finished_ && !connections_.empty()) {
+void ChunkedReader::order_blocks(bool are_connections_listed) {
+  if (is_finished_ && are_connections_listed) {
     std::stable_sort(blocks_.begin(), blocks_.end(),
                      [](const Block& a, const Block& b) { return a.start < b.start; });
     return;
   }
+  // Each is then due as early as any that follows it.
   for (std::size_t i = blocks_.size(); i > 1; --i) {
     blocks_[i - 2].start = std::min(blocks_[i - 2].start, blocks_[i - 1].start);
   }

@@ -48,8 +48,13 @@ class ChunkedReader : public Reader {
 
   ChunkedReader(BinaryFile file, Monitor& monitor) : file_(std::move(file)), monitor_(monitor) {}
 
-  /// Lists the blocks from `offset` on, by calling hop().
-  void survey(std::uint64_t offset, bool is_finished);
+  /// Lists the blocks from `offset` on, by calling hop(). `end` is where the recorder finished the
+  /// file, if it did.
+  void survey(std::uint64_t offset, std::optional<std::uint64_t> end);
+
+  /// Follows survey(). Unless the file lists its connections at its end, each is named only in the
+  /// first block that uses it, and so the blocks are loaded in the file's order.
+  void order_blocks(bool are_connections_listed);
 
   /// Looks at one outer record, and returns the offset of the next. Throws Damage.
   virtual std::uint64_t hop(std::uint64_t offset) = 0;
@@ -86,7 +91,6 @@ class ChunkedReader : public Reader {
 
  private:
   void refuse_if_oversized(std::uint64_t offset, std::uint64_t size) const;
-  void order_blocks();
   void load(const Block& block);
   void read_records(const Block& block, Loaded& loaded);
   void note_damage(std::uint64_t offset, const std::string& cause);

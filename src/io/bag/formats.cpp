@@ -34,7 +34,7 @@ Compression chosen_compression(const std::filesystem::path& path, const WriteOpt
 
 void refuse_pipe(const std::filesystem::path& path) {
   std::error_code absent;
-  if (path != "-" && !std::filesystem::is_other(path, absent)) return;
+  if (path != "-" && !std::filesystem::is_fifo(path, absent)) return;
   throw UsageError(fmt::format("{}: this format can only be written to a file", path.string()),
                    "--format mcap can go through a pipe");
 }

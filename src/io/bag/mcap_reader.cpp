@@ -18,7 +18,8 @@ class McapReader final : public ChunkedReader {
     const std::uint64_t size = file().size();
     const bool is_finished =
         size > 2 * kMagic.size() && file().peek(size - kMagic.size(), kMagic.size()) == kMagic;
-    survey(kMagic.size(), is_finished);
+    survey(kMagic.size(), is_finished ? std::optional(size) : std::nullopt);
+    order_blocks(has_listed_channels_);
   }
 
  private:
@@ -70,8 +71,11 @@ class McapReader final : public ChunkedReader {
   /// In the data, a channel may refer to a schema in an earlier chunk; then it waits for that.
   void take_outer_definition(Op op, std::uint64_t offset, std::uint64_t end) {
     const Cursor content(whole_record(offset, end - offset).substr(kRecordHeadBytes));
-    if (op == Op::kSchema) take_schema(content);
-    if (op == Op::kChannel && !take_channel(content) && !is_in_summary_ && !blocks().empty()) {
+    if (op == Op::kSchema) return take_schema(content);
+    const bool is_taken = take_channel(content);
+    if (is_in_summary_) {
+      has_listed_channels_ = is_taken;
+    } else if (!is_taken && !blocks().empty()) {
       add_loose_record(offset, end - offset, blocks().back().start);
     }
   }
@@ -163,6 +167,7 @@ class McapReader final : public ChunkedReader {
 
   std::map<std::uint16_t, Schema> schemas_ = {{0, {}}};  ///< 0 is no schema.
   bool is_in_summary_ = false;
+  bool has_listed_channels_ = false;
 };
 
 }  // namespace

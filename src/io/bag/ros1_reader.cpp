@@ -50,7 +50,8 @@ class Fields {
 class Ros1Reader final : public ChunkedReader {
  public:
   Ros1Reader(BinaryFile bag, Monitor& monitor) : ChunkedReader(std::move(bag), monitor) {
-    survey(kMagic.size(), has_whole_index());
+    survey(kMagic.size(), end_of_index());
+    order_blocks(true);
   }
 
  private:
@@ -72,7 +73,8 @@ class Ros1Reader final : public ChunkedReader {
     return {std::string(head.take_sized()), offset + size, head.take<std::uint32_t>()};
   }
 
-  bool has_whole_index() {
+  /// Empty unless the index is whole.
+  std::optional<std::uint64_t> end_of_index() {
     try {
       const Head head = head_at(kMagic.size());
       const Fields header = head.fields();
@@ -80,17 +82,17 @@ class Ros1Reader final : public ChunkedReader {
         throw InputError(file().name(), "is encrypted", "run `rosbag decrypt` on a copy first");
       }
       auto offset = header.number<std::uint64_t>("index_pos");
-      if (offset == 0) return false;
+      if (offset == 0) return std::nullopt;
       const std::uint64_t records = std::uint64_t{header.number<std::uint32_t>("conn_count")} +
                                     header.number<std::uint32_t>("chunk_count");
       for (std::uint64_t record = 0; record < records; ++record) {
         const Head entry = head_at(offset);
-        if (!entry.fields().find("op")) return false;
+        if (!entry.fields().find("op")) return std::nullopt;
         offset = entry.end();
       }
-      return offset <= file().size();
+      return offset <= file().size() ? std::optional(offset) : std::nullopt;
     } catch (const Damage&) {
-      return false;
+      return std::nullopt;
     }
   }
 

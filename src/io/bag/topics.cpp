@@ -13,11 +13,6 @@ Kind kind_of(const Encoding& encoding) {
   return type == nullptr ? Kind::kOther : type->facts().kind;
 }
 
-bool is_same_type(const Encoding& a, const Encoding& b) {
-  const RosType* known = known_type(a);
-  return a.syntax == b.syntax && known == known_type(b) && (known != nullptr || a.type == b.type);
-}
-
 }  // namespace
 
 const RosType* known_type(const Encoding& encoding) {
@@ -56,19 +51,23 @@ std::shared_ptr<const Encoding> Topics::publisher_of(const StreamPtr& stream,
 }
 
 StreamPtr Topics::stream_of(const Connection& connection, Kind kind) {
+  const Encoding& encoding = connection.encoding;
+  const RosType* known = known_type(encoding);
+  StreamPtr& stream = by_type_[{
+      connection.topic, known != nullptr ? known->name(generation_of(encoding)) : encoding.type,
+      encoding.syntax}];
+  if (stream) return stream;
+
   std::string name = connection.topic;
-  while (streams_.count(name) > 0) {
-    if (is_same_type(streams_[name]->encoding, connection.encoding)) return streams_[name];
-    std::string word = connection.encoding.type.substr(connection.encoding.type.rfind('/') + 1);
-    name += "_" + to_lower(word);
+  if (streams_.count(name) > 0) {
+    name += "_" + to_lower(encoding.type.substr(encoding.type.rfind('/') + 1));
+    while (streams_.count(name) > 0) name += std::to_string(streams_.size());
+    monitor_.warn(printable(fmt::format("{}: {} has several types; its {} messages are read as {}",
+                                        file_.string(), connection.topic, encoding.type, name)));
   }
-  if (name != connection.topic) {
-    monitor_.warn(
-        printable(fmt::format("{}: {} has several types; its {} messages are read as {}",
-                              file_.string(), connection.topic, connection.encoding.type, name)));
-  }
-  return streams_[name] = std::make_shared<Stream>(
-             Stream{name, kind, role_of(name, kind), file_, connection.encoding, nullptr, {}});
+  stream = std::make_shared<Stream>(
+      Stream{name, kind, role_of(name, kind), file_, encoding, nullptr, {}});
+  return streams_[name] = stream;
 }
 
 bool Topics::has(const std::string& topic, Kind kind) const {

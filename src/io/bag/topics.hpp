@@ -44,6 +44,7 @@ class Topics {
   Monitor& monitor_;
   std::map<std::string, Kind> kinds_;
   std::map<std::string, StreamPtr> streams_;
+  std::map<std::tuple<std::string, std::string, Encoding::Syntax>, StreamPtr> by_type_;
   std::map<ConnectionKey, std::shared_ptr<const Encoding>> publishers_;
 };
 
