@@ -13,7 +13,7 @@ navmend_module(lidar USES data learn)
 navmend_module(track USES learn pareto)
 navmend_module(engine USES gnss lidar track)
 navmend_module(io USES data nmea
-  LINKS BZip2::BZip2 PkgConfig::lz4 PkgConfig::stb PkgConfig::zstd pugixml::pugixml SQLite::SQLite3)
+  LINKS BZip2::BZip2 PkgConfig::lz4 PkgConfig::stb PkgConfig::zstd EXPAT::EXPAT SQLite::SQLite3)
 navmend_module(node USES engine io)
 navmend_module(twin USES lidar)
 navmend_module(eval USES engine

@@ -117,9 +117,7 @@ void read_mark(const Fields& fields, Fix& fix) {
   if (fields.letter(2) != 'E') return;
   fix.origin = Origin::kEstimated;
   fix.bound_m = fields.single(4);
-  for (std::size_t method = 0; method < kFixMethodNames.size(); ++method) {
-    if (fields[3] == kFixMethodNames[method]) fix.method = static_cast<FixMethod>(method);
-  }
+  fix.method = fix_method_named(fields[3]);
 }
 
 void read_imu(const Fields& fields, Imu& imu) {

@@ -29,6 +29,14 @@ constexpr std::string_view to_string(FixMethod method) noexcept {
   return kFixMethodNames[static_cast<int>(method)];
 }
 
+/// The inverse of to_string(); kNone for any other name.
+constexpr FixMethod fix_method_named(std::string_view name) noexcept {
+  for (std::size_t method = 0; method < kFixMethodNames.size(); ++method) {
+    if (name == kFixMethodNames[method]) return static_cast<FixMethod>(method);
+  }
+  return FixMethod::kNone;
+}
+
 /// A circular normal error of this many standard deviations per axis holds 95% of positions.
 inline constexpr float kSigmasPerBound = 2.4477F;
 

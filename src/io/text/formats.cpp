@@ -1,21 +1,39 @@
 #include "io/text/formats.hpp"
 
+#include <fmt/core.h>
+
 #include "io/text/carmen_reader.hpp"
 #include "io/text/csv_writer.hpp"
 #include "io/text/nmea_file.hpp"
 #include "io/text/table_reader.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/track_file.hpp"
 #include "io/text/tum_writer.hpp"
+#include "io/text/xml_reader.hpp"
 
 namespace navmend::io {
 
 std::unique_ptr<Source> open_text(const Input& input) {
   text::TextFile file(input);
   const std::string_view head = file.peek();
+  const std::string root = text::xml_root(head);
+  if (root == "gpx") return text::open_gpx(input);
+  if (root == "kml") return text::open_kml(input);
+  if (!root.empty()) {
+    throw InputError(
+        input.name,
+        fmt::format("is XML that starts with {}, and so neither GPX nor KML", text::excerpt(root)));
+  }
+  if (text::starts_with(head, "PK\x03\x04")) {
+    throw InputError(input.name, "is a zip archive, as KMZ and XLSX files are",
+                     "unzip it, or save it as KML or CSV");
+  }
   if (text::looks_like_nmea(head)) return text::open_nmea(input);
   if (text::looks_like_carmen(head)) return text::open_carmen(input);
   if (std::unique_ptr<Source> table = text::open_table(input)) return table;
-  throw InputError(input.name, "is in no format that navmend reads");
+  throw InputError(input.name, "is in no format that navmend reads",
+                   "it reads ROS bags, CSV, NMEA, GPX, KML, CARMEN, TUM, KITTI and EuRoC; if this "
+                   "is a table, name its columns with --columns");
 }
 
 std::vector<OutputFormat> text_outputs() {
@@ -23,6 +41,8 @@ std::vector<OutputFormat> text_outputs() {
            {Kind::kScan, Kind::kFix, Kind::kImu, Kind::kOdometry, Kind::kPose},
            text::create_csv},
           {"nmea", {Kind::kFix}, text::create_nmea},
+          {"gpx", {Kind::kFix}, text::create_gpx},
+          {"kml", {Kind::kFix}, text::create_kml},
           {"tum", {Kind::kPose, Kind::kOdometry}, text::create_tum}};
 }
 

@@ -122,8 +122,8 @@ void TableClock::settle_date_order(const TableLayout& layout, const Input& input
       order_ = day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
       return;
     }
-    const bool needs_order = text.find_first_of("/-") <= 2 && text.size() > 3 && is_digit(text[3]);
-    if (day_first && !doubt && (needs_order || day_first->time != month_first->time)) {
+
+    if (day_first && !doubt && (needs_date_order(text) || day_first->time != month_first->time)) {
       doubt.emplace(Place{input.name, row.line},
                     fmt::format("{} may have the day or the month first", excerpt(text)),
                     "pass --date-order dmy or --date-order mdy");

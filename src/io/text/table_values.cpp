@@ -154,11 +154,7 @@ Fix RowDecoder::fix(Time time) const {
   fix.quality = count_from<std::int8_t>(number(Field::kQuality), 99);
   const std::string suspect = word(Field::kSuspect);
   fix.suspect = suspect == "true" || suspect == "yes" || parse_number(suspect) == 1.0;
-  const auto* method =
-      std::find(kFixMethodNames.begin(), kFixMethodNames.end(), word(Field::kMethod));
-  if (method != kFixMethodNames.end()) {
-    fix.method = static_cast<FixMethod>(method - kFixMethodNames.begin());
-  }
+  fix.method = fix_method_named(word(Field::kMethod));
 
   const std::string origin = word(Field::kOrigin);
   const bool coasts = fix.quality >= 6 && fix.quality <= 8;

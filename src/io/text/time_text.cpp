@@ -195,6 +195,11 @@ std::optional<CalendarTime> parse_calendar_time(std::string_view text, DateOrder
   return CalendarTime{midnight + *clock, has_date};
 }
 
+bool needs_date_order(std::string_view text) {
+  const std::size_t end = text.find_first_of("/-");
+  return end <= 2 && end + 1 < text.size() && is_digit(text[end + 1]);
+}
+
 void append_seconds(std::string& text, Time time) {
   auto ns = static_cast<std::uint64_t>(to_ns(time));
   if (to_ns(time) < 0) {

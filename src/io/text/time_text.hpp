@@ -22,6 +22,9 @@ struct CalendarTime {
 std::optional<CalendarTime> parse_calendar_time(std::string_view text,
                                                 DateOrder order = DateOrder::kDayFirst);
 
+/// Whether a date starts like 01/02 or 01-02, which parse_calendar_time() reads by its `order`.
+bool needs_date_order(std::string_view text);
+
 /// Appends seconds, with as many decimals as they have.
 void append_seconds(std::string& text, Time time);
 

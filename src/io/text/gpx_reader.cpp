@@ -1,0 +1,60 @@
+#include "io/text/track_details.hpp"
+#include "io/text/track_file.hpp"
+#include "io/text/track_source.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+class GpxReader final : public PointReader {
+ public:
+  using PointReader::PointReader;
+
+ private:
+  [[nodiscard]] bool is_point(std::string_view name) const {
+    return points() == Points::kOfTracks ? name == "trkpt" : name == "wpt" || name == "rtept";
+  }
+
+  void begin(std::string_view name, const char** attributes) override {
+    if (!is_point(name)) return;
+    point_ = Fix{kNoTime};
+    point_->origin = Origin::kMeasured;
+    for (; *attributes != nullptr; attributes += 2) {
+      const std::string key = to_lower(attributes[0]);
+      if (key == "lat") point_->lat_deg = read_number(trim(attributes[1]));
+      if (key == "lon") point_->lon_deg = read_number(trim(attributes[1]));
+    }
+    if (!point_->has_position()) throw InputError(place(), "a point lacks its lat or its lon");
+  }
+
+  void end(std::string_view name, std::string_view text) override {
+    if (!point_) return;
+    if (is_point(name)) {
+      emit(*point_);
+      point_.reset();
+    } else if (name == "time" && is_point(parent())) {
+      point_->time = read_time(text);
+    } else if (name == "ele" && is_point(parent())) {
+      point_->alt_m = read_number(text);
+    } else if (name == "fix") {
+      if (to_lower(text) == "none" && point_->origin == Origin::kMeasured)
+        point_->origin = Origin::kMissing;
+    } else if (name == "speed" || name == "course") {  // GPX 1.0's, or Garmin's extension's.
+      find_track_detail(name == "speed" ? "speed_mps" : "course_deg")->read(text, *point_);
+    } else if (const TrackDetail* detail = find_track_detail(name)) {
+      detail->read(text, *point_);
+    }
+  }
+
+  std::optional<Fix> point_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_gpx(const Input& input) {
+  return open_track(input, [](const Input& file, Points points) -> std::unique_ptr<PointReader> {
+    return std::make_unique<GpxReader>(file, points);
+  });
+}
+
+}  // namespace navmend::io::text
