@@ -17,3 +17,6 @@ foreach(name IN LISTS modules)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
 endforeach()
+
+# Some of these run the program itself.
+add_dependencies(jobs_test navmend)

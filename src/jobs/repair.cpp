@@ -7,6 +7,7 @@
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
 #include "navmend/jobs/scan_files.hpp"
+#include "navmend/lidar/scan_model.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scan_repair.hpp"
 #include "navmend/report/scans.hpp"
@@ -48,11 +49,18 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
                                files.config.string(), section.first));
     }
   }
+  std::set<std::filesystem::path> saved_maps;
   for (const StreamPtr& stream : repaired) {
     if (stream->kind != Kind::kScan) continue;
     engine::StreamOptions own = options.of(stream->name);
     load_scan_files(files, own.scan, monitor);
     engine::ScanFindings& findings = found.scans[stream->name];
+    const lidar::FillOptions& fill = own.scan.fill;
+    if (fill.model) fill.model->require_scanner(findings.fan, stream->name);
+    if (!fill.save_map_file.empty() && !saved_maps.insert(fill.save_map_file).second) {
+      throw UsageError(fmt::format("{}: several scanners would write this map", fill.save_map_file.string()),
+                       "pick one with --stream, or give save_map in each one's section of the config");
+    }
     if (own.scan.blind) findings.take_given(*own.scan.blind);
     own.scan.blind = findings.blind;
     options.streams[stream->name] = std::move(own);

@@ -41,6 +41,21 @@ std::uint32_t RangeCounts::returns_in(int first, int end) const {
   return std::accumulate(returns.begin() + first, returns.begin() + end, 0U);
 }
 
+double RangeCounts::quantile_m(double share) const {
+  const double wanted = share * std::accumulate(returns.begin(), returns.end(), 0.0);
+  double below = 0;
+  for (int bin = 0; bin < kBins; ++bin) {
+    below += returns[bin];
+    if (below > 0 && below >= wanted) return range_of(bin);
+  }
+  return kInf;
+}
+
+void RangeCounts::add(const RangeCounts& other) {
+  scans += other.scans;
+  for (int bin = 0; bin < kBins; ++bin) returns[bin] += other.returns[bin];
+}
+
 BlindTally::BlindTally(const BeamFan& fan, double max_body_m)
     : fan_(fan),
       max_body_m_(max_body_m),

@@ -39,8 +39,8 @@ class BlindSectorsTest : public testing::TestWithParam<std::tuple<Occluders, boo
 
   void expect_only_the_body_masked() {
     for (std::size_t beam = 0; beam < body.size(); ++beam) {
-      EXPECT_LE(found.blind[beam], body[beam]) << "beam " << beam << " is clear, but masked";
-      EXPECT_GE(found.blind[beam] + found.doubtful[beam], body[beam]) << "beam " << beam;
+      ASSERT_LE(found.blind[beam], body[beam]) << "beam " << beam << " is clear, but masked";
+      ASSERT_GE(found.blind[beam] + found.doubtful[beam], body[beam]) << "beam " << beam;
     }
   }
 
@@ -70,6 +70,23 @@ TEST_P(BlindSectorsTest, NeverMasksAFollowedWall) {
         test::steadily(1, 0, 50));
   expect_only_the_body_masked();
   EXPECT_EQ(found.doubtful[180 + 75], 1);
+}
+
+TEST_P(BlindSectorsTest, NeverMasksAWallThatIsFollowedWithAWobble) {
+  for (const double wall_m : {0.3, 0.5, 0.9}) {
+    for (const double wobble_rad : {0.04, 0.08, 0.2}) {
+      SCOPED_TRACE(testing::Message() << wall_m << " m, " << wobble_rad << " rad");
+      std::vector<VelocityCommand> commands;
+      for (int tick = 0; tick <= 500; ++tick) {
+        const double time_s = tick * 0.05;
+        commands.push_back(
+            {time_from_seconds(time_s), 0.7, wobble_rad * 5 * std::cos(5 * (time_s + 0.025))});
+      }
+      drive(test::world(60, 14, [=](double x, double y) { return y > wall_m || is_crate(x, -y); }),
+            test::told(commands));
+      expect_only_the_body_masked();
+    }
+  }
 }
 
 TEST_P(BlindSectorsTest, NeverMasksAWallThatIsFollowedRoundABend) {

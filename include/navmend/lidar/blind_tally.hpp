@@ -21,6 +21,11 @@ struct RangeCounts {
 
   /// Of the bins from `first` up to, but not including, `end`.
   [[nodiscard]] std::uint32_t returns_in(int first = 0, int end = kBins) const;
+
+  /// The range that this share of the returns stay under; +inf if there are none.
+  [[nodiscard]] double quantile_m(double share) const;
+
+  void add(const RangeCounts& other);
 };
 
 /// What each beam of a scanner gave over a log, in memory that does not grow with it.

@@ -1,0 +1,101 @@
+#include "lidar/blind_borders.hpp"
+
+#include <algorithm>
+
+namespace navmend::lidar {
+namespace {
+
+/// The free beams this near an edge are its witnesses. Edges are blurred by the beam's width, and
+/// by body parts that sway.
+constexpr double kWitnessDeg = 8;
+constexpr std::uint32_t kLeastWitnessReturns = 8;
+/// The far decile of what a moving scene gives is at least this many times the near one.
+constexpr double kLeastDepthRatio = 1.25;
+
+/// Past an echo's edge the usual range leaps, from one beam to the next, by more than even a
+/// slanted wall's does.
+constexpr double kLeastLeapM = 0.15;
+constexpr double kLeastLeapRatio = 1.4;
+/// A round part falls away by up to this much at the beam that grazes it.
+constexpr double kFringeDepthM = 0.08;
+
+/// Beside a silence, the best witness returns at least this many times as often as the silent
+/// beams.
+constexpr double kLeastContrast = 6;
+/// A quarter of the returns next to it lie within this share of the scanner's reach.
+constexpr double kWellWithinReach = 0.7;
+/// A beam this near it, with so few returns beside the best witness's, is mostly blocked.
+constexpr double kDimmedDeg = 1;
+constexpr double kDimmedShareOfWitness = 0.15;
+
+PieceBorder echo_border(std::ptrdiff_t edge, const std::vector<std::ptrdiff_t>& witnesses,
+                        const BeamHabits& habits) {
+  PieceBorder border;
+  double level_m = habits[edge].echo_m;
+  double echo_m = level_m;
+  for (const std::ptrdiff_t index : witnesses) {
+    const BeamHabit& habit = habits[index];
+    if (habit.grazes() && habit.echo_m <= echo_m + kFringeDepthM) {
+      border.fringe = std::abs(index - edge);
+      level_m = echo_m = habit.echo_m;
+      continue;
+    }
+    const RangeCounts& seen = habits.seen(index);
+    if (seen.returns_in() < kLeastWitnessReturns) continue;
+    const double usual_m = seen.quantile_m(0.5);
+    if (usual_m >= std::max(level_m + kLeastLeapM, level_m * kLeastLeapRatio)) {
+      if (shows_many_depths(seen)) border.verdict = PieceBorder::kSharp;
+      break;
+    }
+    level_m = usual_m;
+  }
+  return border;
+}
+
+PieceBorder silent_border(const StuckPiece& piece, const std::vector<std::ptrdiff_t>& witnesses,
+                          const BeamHabits& habits) {
+  double own_share = 1;
+  for (std::ptrdiff_t index = piece.first; index <= piece.last; ++index) {
+    own_share = std::min(own_share, habits[index].scene_share);
+  }
+  double best_share = 0;
+  RangeCounts all;
+  RangeCounts nearest;  // Open space is bordered by far returns, however near the later ones are.
+  for (const std::ptrdiff_t index : witnesses) {
+    best_share = std::max(best_share, habits[index].return_share());
+    all.add(habits.seen(index));
+    if (nearest.returns_in() < 2 * kLeastWitnessReturns) nearest = all;
+  }
+  const auto views = static_cast<double>(habits.tally().views());
+  if (best_share < std::max(kLeastWitnessReturns / views, kLeastContrast * own_share) ||
+      !shows_many_depths(all) || nearest.quantile_m(0.25) > kWellWithinReach * habits.reach_m()) {
+    return {};
+  }
+
+  PieceBorder border{PieceBorder::kSharp};
+  while (border.fringe < habits.beams_in(kDimmedDeg) &&
+         habits[witnesses[border.fringe]].return_share() < kDimmedShareOfWitness * best_share) {
+    ++border.fringe;
+  }
+  return border;
+}
+
+}  // namespace
+
+bool shows_many_depths(const RangeCounts& seen) {
+  return seen.returns_in() >= kLeastWitnessReturns &&
+         seen.quantile_m(0.9) >= kLeastDepthRatio * seen.quantile_m(0.1);
+}
+
+PieceBorder border_of(const StuckPiece& piece, int side, const BeamHabits& habits) {
+  const std::ptrdiff_t edge = piece.edge(side);
+  const std::vector<std::ptrdiff_t> witnesses = habits.free_beyond(edge, side, kWitnessDeg);
+  PieceBorder border = habits[edge].echoes() ? echo_border(edge, witnesses, habits)
+                                             : silent_border(piece, witnesses, habits);
+  const bool cut_short =
+      static_cast<std::ptrdiff_t>(witnesses.size()) < habits.beams_in(kWitnessDeg);
+  if (border.verdict == PieceBorder::kSoft && cut_short) border.verdict = PieceBorder::kClosed;
+  return border;
+}
+
+}  // namespace navmend::lidar

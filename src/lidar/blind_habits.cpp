@@ -1,0 +1,113 @@
+#include "lidar/blind_habits.hpp"
+
+#include <algorithm>
+
+namespace navmend::lidar {
+namespace {
+
+/// An echo stays within this many bins of its middle: 4 cm up to 50 cm, and 8% beyond.
+constexpr int kEchoHalfWidthBins = 4;
+/// A dark or slanted body gives an echo in only some scans.
+constexpr double kLeastEchoShare = 0.15;
+/// A stuck beam sees the scene in at most this share of the views, and of all scans.
+constexpr double kStuckSceneShare = 0.03;
+constexpr double kStuckSceneShareOfScans = 0.1;
+constexpr double kThinPostDeg = 2;
+/// Neighbouring echoes further apart than both of these are two things.
+constexpr double kDepthStepM = 0.035;
+constexpr double kDepthStepShare = 0.1;
+
+BeamHabit habit_of(const RangeCounts& counts, double max_body_m) {
+  BeamHabit habit;
+  if (counts.scans == 0) {
+    habit.scene_share = 1;  // Nothing is known of it.
+    return habit;
+  }
+  const double scans = counts.scans;
+  const int last_bin = RangeCounts::bin_of(static_cast<float>(max_body_m));
+  std::uint32_t most = 0;
+  for (int bin = 0; bin <= last_bin; ++bin) {
+    const int first = std::max(bin - kEchoHalfWidthBins, 0);
+    const int end = std::min(bin + kEchoHalfWidthBins + 1, RangeCounts::kBins);
+    const std::uint32_t inside = counts.returns_in(first, end);
+    if (inside <= most || inside < kLeastEchoShare * scans) continue;
+    most = inside;
+    const auto* const bins = counts.returns.data();
+    habit.echo_m =
+        RangeCounts::range_of(static_cast<int>(std::max_element(bins + first, bins + end) - bins));
+  }
+  habit.echo_share = most / scans;
+  habit.scene_share = (counts.returns_in() - most) / scans;
+  return habit;
+}
+
+}  // namespace
+
+BeamHabits::BeamHabits(const BlindTally& tally, double max_body_m)
+    : tally_(tally),
+      count_(static_cast<std::ptrdiff_t>(tally.fan().count)),
+      full_turn_(tally.fan().is_full_turn()) {
+  RangeCounts all;
+  for (std::ptrdiff_t index = 0; index < count_; ++index) {
+    const BeamHabit in_scans = habit_of(tally.in_scans()[index], max_body_m);
+    BeamHabit habit = tally.views() < kLeastViews ? in_scans : habit_of(seen(index), max_body_m);
+    habit.stuck =
+        habit.scene_share <= kStuckSceneShare && in_scans.scene_share <= kStuckSceneShareOfScans;
+    habits_.push_back(habit);
+    all.add(tally.in_scans()[index]);
+  }
+  reach_m_ = all.quantile_m(0.999);
+  add_thin_posts();
+}
+
+/// A post may be so thin that every beam on it grazes.
+void BeamHabits::add_thin_posts() {
+  const auto grazes = [this](std::ptrdiff_t index) {
+    return has(index) && (*this)[index].grazes();
+  };
+  const std::ptrdiff_t widest = std::max<std::ptrdiff_t>(beams_in(kThinPostDeg), 2);
+  for (std::ptrdiff_t first = 0; first < count_; ++first) {
+    if (!grazes(first) || grazes(first - 1)) continue;
+    std::ptrdiff_t end = first;
+    while (end - first < widest && grazes(end)) ++end;
+    if (grazes(end)) continue;
+    for (std::ptrdiff_t index = first; index < end; ++index) habits_[beam(index)].stuck = true;
+  }
+}
+
+std::ptrdiff_t BeamHabits::beams_in(double angle_deg) const {
+  const double beams = radians(angle_deg) / std::abs(tally_.fan().step_rad) + 0.01;
+  return static_cast<std::ptrdiff_t>(std::clamp(beams, 1.0, static_cast<double>(count_)));
+}
+
+std::vector<std::ptrdiff_t> BeamHabits::free_beyond(std::ptrdiff_t edge, int side,
+                                                    double within_deg) const {
+  std::vector<std::ptrdiff_t> indices;
+  for (std::ptrdiff_t i = 1; i <= beams_in(within_deg); ++i) {
+    const std::ptrdiff_t index = edge + side * i;
+    if (!has(index) || (*this)[index].stuck) break;
+    indices.push_back(index);
+  }
+  return indices;
+}
+
+bool BeamHabits::same_piece(std::ptrdiff_t index, std::ptrdiff_t next) const {
+  if (!has(index) || !has(next)) return false;
+  const BeamHabit& a = (*this)[index];
+  const BeamHabit& b = (*this)[next];
+  const double step_m = std::max(kDepthStepM, kDepthStepShare * std::min(a.echo_m, b.echo_m));
+  return a.stuck && b.stuck && (a.echo_m == b.echo_m || std::abs(a.echo_m - b.echo_m) <= step_m);
+}
+
+std::vector<StuckPiece> BeamHabits::pieces() const {
+  std::vector<StuckPiece> found;
+  for (std::ptrdiff_t first = 0; first < count_; ++first) {
+    if (!habits_[first].stuck || same_piece(first - 1, first)) continue;
+    std::ptrdiff_t last = first;
+    while (same_piece(last, last + 1)) ++last;
+    found.push_back({first, last});
+  }
+  return found;
+}
+
+}  // namespace navmend::lidar
