@@ -14,6 +14,8 @@ namespace {
 
 using jobs::Command;
 
+constexpr std::string_view kVersionText = "navmend " NAVMEND_VERSION "\n";
+
 /// Removes the command's one or two words from the front of `words`.
 const Command& take_command(std::vector<std::string>& words) {
   const std::string two = words.size() > 1 ? words[0] + " " + words[1] : "";
@@ -83,7 +85,7 @@ void parse_command(std::vector<std::string> words, Invocation& invocation) {
 
   CLI::App app;
   app.allow_extras();
-  app.add_option("inputs", inputs);
+  if (command.inputs != Command::Inputs::kTopics) app.add_option("inputs", inputs);
   if (command.output != Command::Output::kNone) app.add_option("-o,--output", output);
   app.add_option("--config", config);
   app.add_flag("--json", invocation.json);
@@ -124,14 +126,25 @@ Invocation parse_arguments(int count, const char* const* words) {
 
   Invocation invocation;
   if (rest[0] == "--version") {
-    invocation.text = "navmend " NAVMEND_VERSION "\n";
+    invocation.text = kVersionText;
   } else if (asks_for_help({rest[0]})) {
     invocation.text = program_help();
-  } else if (const Command& command = take_command(rest); asks_for_help(rest)) {
+  } else {
+    const Command& command = take_command(rest);
+    invocation = parse_arguments(command, std::move(rest));
+  }
+  return invocation;
+}
+
+Invocation parse_arguments(const Command& command, std::vector<std::string> words) {
+  Invocation invocation;
+  if (!words.empty() && words.back() == "--version") {
+    invocation.text = kVersionText;
+  } else if (asks_for_help(words)) {
     invocation.text = command_help(command);
   } else {
     invocation.command = &command;
-    parse_command(std::move(rest), invocation);
+    parse_command(std::move(words), invocation);
   }
   return invocation;
 }

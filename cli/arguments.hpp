@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "navmend/jobs/command.hpp"
 
@@ -17,5 +18,8 @@ struct Invocation {
 
 /// Throws UsageError, or InputError for a bad config file.
 Invocation parse_arguments(int count, const char* const* words);
+
+/// The same for a program that has only this command. `words` follow the program's name.
+Invocation parse_arguments(const jobs::Command& command, std::vector<std::string> words);
 
 }  // namespace navmend::cli

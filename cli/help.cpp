@@ -47,6 +47,7 @@ std::string flag_name(const Option& option) {
 }
 
 std::string usage_line(const Command& command) {
+  if (command.inputs == Command::Inputs::kTopics) return fmt::format("{} [FLAGS]", command.name);
   constexpr std::string_view kOutputs[] = {"", " -o OUT", " -o MODEL"};
   return fmt::format("navmend {} {}{} [FLAGS]", command.name,
                      command.inputs == Command::Inputs::kLogs ? "LOG..." : "[MAP.yaml]",

@@ -17,6 +17,7 @@ class Terminal final : public Monitor {
 
   void warn(const std::string& message) override;
   void progress(std::string_view step, double share) override;
+  [[nodiscard]] bool is_asked_to_stop() const override { return stop_signal() != 0; }
 
   /// The signal that asked to stop, or 0.
   static int stop_signal();

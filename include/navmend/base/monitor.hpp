@@ -17,6 +17,9 @@ class Monitor {
   /// Says that `share`, from 0 to 1, of a step is done. Cheap enough to call for every sample.
   /// Throws Cancelled once the user has asked to stop.
   virtual void progress(std::string_view /*step*/, double /*share*/) {}
+
+  /// For a live job, which has no progress, and for which being stopped is the normal end.
+  [[nodiscard]] virtual bool is_asked_to_stop() const { return false; }
 };
 
 /// For callers that want neither warnings nor progress.

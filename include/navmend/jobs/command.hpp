@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -20,17 +21,17 @@ struct Files {
 
 /// A job as front ends offer it. In C++, call the job's own function instead.
 struct Command {
-  enum class Inputs : std::uint8_t { kLogs, kOptionalMap };
+  enum class Inputs : std::uint8_t { kLogs, kOptionalMap, kTopics };
   enum class Output : std::uint8_t { kNone, kLog, kModel };
 
-  std::string_view name;  ///< One word, or two as in "train scan".
+  std::string_view name;  ///< One word, or two as in "train scan". With kTopics, a program's.
   std::string_view purpose;
   std::string_view
       examples;  ///< One command a line; a line that starts with "#" explains the next.
   Inputs inputs;
   Output output;
   void (*describe)(OptionTable&);
-  report::Summary (*run)(const Files&, const Settings&, Monitor&);
+  std::function<report::Summary(const Files&, const Settings&, Monitor&)> run;
 };
 
 /// Command::describe for a job's options struct.
