@@ -57,9 +57,10 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
     engine::ScanFindings& findings = found.scans[stream->name];
     const lidar::FillOptions& fill = own.scan.fill;
     if (fill.model) fill.model->require_scanner(findings.fan, stream->name);
-    if (!fill.save_map_file.empty() && !saved_maps.insert(fill.save_map_file).second) {
-      throw UsageError(fmt::format("{}: several scanners would write this map", fill.save_map_file.string()),
-                       "pick one with --stream, or give save_map in each one's section of the config");
+    if (fill.save_map_file && !saved_maps.insert(*fill.save_map_file).second) {
+      throw UsageError(
+          fmt::format("{}: several scanners would write this map", fill.save_map_file->string()),
+          "pick one with --stream, or give save_map in each one's section of the config");
     }
     if (own.scan.blind) findings.take_given(*own.scan.blind);
     own.scan.blind = findings.blind;

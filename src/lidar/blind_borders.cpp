@@ -24,11 +24,13 @@ constexpr double kFringeDepthM = 0.08;
 constexpr double kLeastContrast = 6;
 /// A quarter of the returns next to it lie within this share of the scanner's reach.
 constexpr double kWellWithinReach = 0.7;
+/// The outline of something that the robot circles also borders a wide silence, but at one depth.
+constexpr double kWideRunDeg = 60;
 /// A beam this near it, with so few returns beside the best witness's, is mostly blocked.
 constexpr double kDimmedDeg = 1;
 constexpr double kDimmedShareOfWitness = 0.15;
 
-PieceBorder echo_border(std::ptrdiff_t edge, const std::vector<std::ptrdiff_t>& witnesses,
+PieceBorder echo_border(std::ptrdiff_t edge, int side, const std::vector<std::ptrdiff_t>& witnesses,
                         const BeamHabits& habits) {
   PieceBorder border;
   double level_m = habits[edge].echo_m;
@@ -49,7 +51,23 @@ PieceBorder echo_border(std::ptrdiff_t edge, const std::vector<std::ptrdiff_t>& 
     }
     level_m = usual_m;
   }
+  // Without a leap behind them, beams that seem to graze the body may rest on a wall beside it.
+  const std::ptrdiff_t next = edge + side * (border.fringe + 1);
+  const bool ends_in_nothing = !habits.has(next) || (habits[next].stuck && !habits[next].echoes());
+  if (border.verdict != PieceBorder::kSharp && !ends_in_nothing) border.fringe = 0;
   return border;
+}
+
+/// Whether the piece is part of a run of stuck beams that is wide enough to be an open side.
+bool is_in_wide_run(const StuckPiece& piece, const BeamHabits& habits) {
+  const std::ptrdiff_t wide = habits.beams_in(kWideRunDeg);
+  const auto stuck = [&habits](std::ptrdiff_t index) {
+    return habits.has(index) && habits[index].stuck;
+  };
+  StuckPiece run = piece;
+  while (run.last - run.first < wide && stuck(run.first - 1)) --run.first;
+  while (run.last - run.first < wide && stuck(run.last + 1)) ++run.last;
+  return run.last - run.first >= wide;
 }
 
 PieceBorder silent_border(const StuckPiece& piece, const std::vector<std::ptrdiff_t>& witnesses,
@@ -68,7 +86,8 @@ PieceBorder silent_border(const StuckPiece& piece, const std::vector<std::ptrdif
   }
   const auto views = static_cast<double>(habits.tally().views());
   if (best_share < std::max(kLeastWitnessReturns / views, kLeastContrast * own_share) ||
-      !shows_many_depths(all) || nearest.quantile_m(0.25) > kWellWithinReach * habits.reach_m()) {
+      !shows_many_depths(is_in_wide_run(piece, habits) ? nearest : all) ||
+      nearest.quantile_m(0.25) > kWellWithinReach * habits.reach_m()) {
     return {};
   }
 
@@ -90,7 +109,7 @@ bool shows_many_depths(const RangeCounts& seen) {
 PieceBorder border_of(const StuckPiece& piece, int side, const BeamHabits& habits) {
   const std::ptrdiff_t edge = piece.edge(side);
   const std::vector<std::ptrdiff_t> witnesses = habits.free_beyond(edge, side, kWitnessDeg);
-  PieceBorder border = habits[edge].echoes() ? echo_border(edge, witnesses, habits)
+  PieceBorder border = habits[edge].echoes() ? echo_border(edge, side, witnesses, habits)
                                              : silent_border(piece, witnesses, habits);
   const bool cut_short =
       static_cast<std::ptrdiff_t>(witnesses.size()) < habits.beams_in(kWitnessDeg);
