@@ -21,6 +21,10 @@ void describe(ScanOptions& options, OptionTable& table) {
       [&options](std::string_view text) { options.blind = parse_sectors(text); });
   blind.flag("A:B,C:D").is_list = true;
   describe(options.fill, table);
+  table
+      .add("save_map", options.fill.save_map_file,
+           "Write the map that was built, in map_server format")
+      .flag("MAP.yaml");
 }
 
 ScanStage::ScanStage(const StreamPtr& stream, const ScanOptions& options, bool causal, Emit emit)

@@ -1,17 +1,151 @@
 #include "navmend/jobs/eval_scan.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "jobs/scan_scores.hpp"
+#include "navmend/base/text.hpp"
+#include "navmend/engine/scan_survey.hpp"
+#include "navmend/jobs/scan_files.hpp"
+#include "navmend/lidar/map_filler.hpp"
+#include "navmend/lidar/scan_model.hpp"
+#include "navmend/report/scans.hpp"
+#include "navmend/report/table.hpp"
+
 namespace navmend::jobs {
+namespace {
+
+/// The scan stream under test.
+struct TestedScans {
+  void read(std::string_view step, const std::function<void(const Scan&)>& take) const {
+    const auto take_own = [&](Sample&& sample) {
+      const Scan* scan = sample.get<Scan>();
+      if (scan != nullptr && sample.stream->name == name) take(*scan);
+    };
+    read_placed(log, step, {true, false}, take_own, true);
+  }
+
+  const io::Log& log;
+  std::string name;
+  engine::ScanFindings findings;
+};
+
+TestedScans pick_scans(const io::Log& log, const LogOptions& options) {
+  std::map<std::string, engine::ScanSurvey> surveys;
+  const Census census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+    if (const Scan* scan = sample.get<Scan>()) {
+      surveys.try_emplace(sample.stream->name, lidar::BlindOptions{}).first->second.add(*scan);
+    }
+  });
+  const std::string name = Selection(log, census, options.streams).one({Kind::kScan})->name;
+  return {log, name, surveys.try_emplace(name, std::nullopt).first->second.finish()};
+}
+
+/// The baseline, then the method that was asked for or else all that the options allow.
+void enter_fillers(const lidar::FillOptions& fill, bool causal_only, eval::ScanContest& contest) {
+  using lidar::FillMethod;
+  const auto enter = [&](FillMethod method, bool causal, std::string_view suffix) {
+    lidar::FillOptions own = fill;
+    own.method = method;
+    if (fill.model) own.learner = fill.model->method();
+    contest.enter(method_name(own) + std::string(suffix), make_filler(own, causal));
+  };
+  const auto enter_both_ways = [&](FillMethod method) {
+    enter(method, true, " --causal");
+    if (!causal_only) enter(method, false, "");
+  };
+  const bool all = fill.method == FillMethod::kAuto;
+  enter(FillMethod::kInterpolate, true, "");
+  if (fill.model) enter(FillMethod::kLearner, true, "");
+  if (all || fill.method == FillMethod::kMap) enter_both_ways(FillMethod::kMap);
+  if (all && fill.model) enter_both_ways(FillMethod::kAuto);
+}
+
+std::vector<eval::ScanScore> score_fillers(const TestedScans& scans, const eval::Hiding& hiding,
+                                           const lidar::FillOptions& fill, bool causal_only) {
+  eval::ScanContest contest(hiding, fill.max_beam_error_m, 0, scans.findings.scans);
+  enter_fillers(fill, causal_only, contest);
+  scans.read("Filling", [&](const Scan& scan) { contest.add(scan); });
+  std::vector<eval::ScanScore> scores = contest.finish();
+  if (scores.front().returns == 0) {
+    throw InputError({scans.log.name()},
+                     fmt::format("{} has no returns to hide in {}", printable(scans.name),
+                                 report::sectors_text(hiding.hidden)),
+                     "name sectors that the scanner sees, with --blind");
+  }
+  return scores;
+}
+
+std::vector<eval::LocalizationScore> score_localization(const TestedScans& scans,
+                                                        const eval::Hiding& hiding,
+                                                        const lidar::FillOptions& fill) {
+  lidar::FillOptions from_origin;
+  from_origin.initial_pose = Pose2{};
+  lidar::MapFiller mapper(from_origin, true);
+  scans.read("Mapping", [&](const Scan& scan) {
+    Scan whole = eval::Hiding{{}, hiding.blind}.masked(scan);
+    std::fill(whole.bounds_m.begin(), whole.bounds_m.end(), 0);  // Nothing is to be estimated.
+    mapper.push(std::move(whole));
+    mapper.pop();
+  });
+  eval::LocalizationContest contest(hiding, fill, mapper.map(), {});
+  scans.read("Localizing", [&](const Scan& scan) { contest.add(scan); });
+  return contest.finish();
+}
+
+}  // namespace
+
+void describe(EvalScanOptions& options, OptionTable& table) {
+  Option& hidden = table.add_custom(
+      "blind", "The sectors to hide, in degrees; four that take a third of the view if not given",
+      "", [&options](std::string_view text) { options.hidden = parse_sectors(text); });
+  hidden.flag("A:B,C:D").is_list = true;
+  describe(options.fill, table);
+  table.add("causal", options.causal, "Score only what can be done live").flag();
+  table.add("localization", options.localization,
+            "Also score a localizer on raw, masked and filled scans");
+  describe(options.log, table);
+}
+
+report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Monitor& monitor) {
+  const io::Log log = open_log(files, options.log, monitor);
+  engine::ScanOptions setup{options.hidden, options.fill};
+  load_scan_files(files, setup, monitor);
+  const TestedScans scans = pick_scans(log, options.log);
+  const engine::ScanFindings& findings = scans.findings;
+  if (setup.fill.model) setup.fill.model->require_scanner(findings.fan, scans.name);
+  const eval::Hiding hiding{setup.blind.value_or(eval::wheel_sectors(findings.fan)),
+                            findings.blind};
+
+  report::Summary summary;
+  summary.data = {{"stream", scans.name},
+                  {"scans", findings.scans},
+                  {"hidden_deg", report::to_json(hiding.hidden)},
+                  {"blind_deg", report::to_json(hiding.blind)}};
+  summary.text =
+      fmt::format("{}, {}\n  Hidden for this test: {}\n  Blind already, and not scored: {}\n",
+                  printable(scans.name), report::counted(findings.scans, "scan"),
+                  report::sectors_text(hiding.hidden), report::sectors_text(hiding.blind));
+  summary.append(summarize(score_fillers(scans, hiding, setup.fill, options.causal),
+                           setup.fill.max_beam_error_m));
+  if (options.localization)
+    summary.append(summarize(score_localization(scans, hiding, setup.fill)));
+  return summary;
+}
 
 Command eval_scan_command() {
   return {"eval scan",
-          "",
-          "",
+          "Hide visible LiDAR sectors of a log, and score every method on them",
+          "# How well would four wheels' worth of this robot's view be filled?\n"
+          "navmend eval scan run.mcap\n"
+          "# What would a load at the back cost, and what would filling win back?\n"
+          "navmend eval scan run.mcap --blind=120:-120 --causal",
           Command::Inputs::kLogs,
           Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
-          }};
+          describe_defaults<EvalScanOptions>,
+          run_with<EvalScanOptions, eval_scan>};
 }
 
 }  // namespace navmend::jobs

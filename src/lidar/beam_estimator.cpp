@@ -21,7 +21,7 @@ std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const G
                                                float weight, Random& random) {
   // Neighbouring beams fare alike, so a few are learnt from, and each counts for little.
   constexpr std::size_t kLessons = 15;
-  constexpr float kLessonWeight = 0.3F;
+  constexpr float kLessonWeight = 0.15F;
   std::vector<Estimate> estimates = predict(evidence, gap, true);
   const std::size_t stride = std::max<std::size_t>(gap.count / kLessons, 1);
   for (std::size_t i = random.below(stride); i < gap.count; i += stride) {

@@ -20,8 +20,8 @@ std::vector<Echo> place_echoes(const Scan& scan, const Skew& skew) {
 
 /// Links neighbours that are close, or that carry on a straight line, as on a wall seen edge-on.
 void link_surfaces(std::vector<Echo>& echoes, float step_rad) {
-  constexpr float kMaxDropoutRad = 0.06F;
-  constexpr float kMaxSlope = 3;  // Of range against arc: 72 degrees of incidence.
+  constexpr float kMaxDropoutRad = 0.1F;
+  constexpr float kMaxSlope = 4;  // Of range against arc: 72 degrees of incidence.
   constexpr float kMaxLinkM = 1.5F;
   const auto continues = [&](std::size_t from, std::size_t over, std::size_t to) {
     if (from >= echoes.size()) return false;

@@ -46,8 +46,6 @@ void describe(FillOptions& options, OptionTable& table) {
       "initial_pose", "The scanner's start in the map; its first odometry pose if not given", "",
       [&options](std::string_view text) { options.initial_pose = parse_pose(text); });
   pose.flag("X,Y,YAW");
-  table.add("save_map", options.save_map_file, "Write the map that was built, in map_server format")
-      .flag("MAP.yaml");
   table.add("model", options.model_file, "A model from `navmend train scan`").flag("FILE");
 }
 

@@ -28,8 +28,32 @@ std::optional<KeyframeId> nearest_stranger(const ViewGraph& graph, const Pose2& 
 
 }  // namespace
 
-std::optional<Closure> LoopFinder::find(const ViewGraph& graph, KeyframeId newest,
-                                        const std::vector<Link>& around, const SurfelMap& local) {
+void LoopFinder::gather(const ViewGraph& graph, const std::vector<Link>& views,
+                        const Pose2& origin) {
+  const Pose2 from_map = origin.inverse();
+  map_.clear();
+  for (const Link& link : views)
+    map_.add(graph[link.to].view->surfels, from_map * graph[link.to].pose);
+}
+
+std::optional<Closure> LoopFinder::find_revisit(const ViewGraph& graph, KeyframeId newest,
+                                                const std::vector<Link>& in_use) {
+  const Keyframe& now = graph[newest];
+  std::vector<Link> earlier;
+  for (const Link& link : in_use) {
+    if (!is_same_visit(graph[link.to], now) && earlier.size() < 4) earlier.push_back(link);
+  }
+  if (earlier.empty()) return std::nullopt;
+  gather(graph, earlier, now.pose);
+  const Match match = align(sample_of(now.view->surfels, 150), map_, {{}, 0.05, 0.03}, {});
+  if (match.fit < 0.35 || match.grip < 4) return std::nullopt;
+  return Closure{earlier[0].to, newest,
+                 graph[earlier[0].to].pose.inverse() * now.pose * match.pose};
+}
+
+std::optional<Closure> LoopFinder::find_detour(const ViewGraph& graph, KeyframeId newest,
+                                               const std::vector<Link>& around,
+                                               const SurfelMap& local) {
   constexpr std::size_t kSurfels = 250;
   if (--rest_ > 0) return std::nullopt;
   rest_ = 0;
@@ -43,11 +67,7 @@ std::optional<Closure> LoopFinder::find(const ViewGraph& graph, KeyframeId newes
                        [&](const Link& ours) { return ours.to == link.to && ours.length_m < 3; });
   };
   theirs.erase(std::remove_if(theirs.begin(), theirs.end(), is_ours), theirs.end());
-  const Pose2 from_map = pose.inverse();
-  map_.clear();
-  for (const Link& link : pick_views(graph, theirs, pose, graph[newest].scan, 12)) {
-    map_.add(graph[link.to].view->surfels, from_map * graph[link.to].pose);
-  }
+  gather(graph, pick_views(graph, theirs, pose, graph[newest].scan, 12), pose);
   std::vector<TimedSurfel> surfels;
   for (const Surfel& surfel : local.surfels()) {
     if (length(surfel.at) < 12) surfels.push_back({surfel});
@@ -56,8 +76,8 @@ std::optional<Closure> LoopFinder::find(const ViewGraph& graph, KeyframeId newes
       search_poses(sample_of(surfels, kSurfels), map_, {{}, 0.7, 0.15}, 0.3);
 
   const Match& best = matches[0];
-  const bool is_clear = matches.size() == 1 || matches[1].score < 0.8 * best.score;
-  const bool ok = best.fit > 0.4 && best.grip > 5 && is_clear;
+  const bool is_clear = matches.size() == 1 || matches[1].fit < 0.65 * best.fit;
+  const bool ok = best.fit > 0.2 && best.grip > 10 && is_clear;
   if (!ok) {
     rest_ = std::min(++failures_, 8);
     return std::nullopt;

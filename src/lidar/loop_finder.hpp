@@ -7,14 +7,22 @@
 
 namespace navmend::lidar {
 
-/// Notices when the robot is back at a place that the graph knows only by a long way round.
+/// Notices when the robot is back at a place, and measures how its views then and now fit together.
 class LoopFinder {
  public:
-  /// `around` is the graph's neighbourhood of `newest`, and `local` its surfaces in its own frame.
-  std::optional<Closure> find(const ViewGraph& graph, KeyframeId newest,
-                              const std::vector<Link>& around, const SurfelMap& local);
+  /// Looks for a place nearby that the graph knows only by a long way round. `around` is the
+  /// graph's neighbourhood of `newest`, and `local` holds its surfaces in its own frame.
+  std::optional<Closure> find_detour(const ViewGraph& graph, KeyframeId newest,
+                                     const std::vector<Link>& around, const SurfelMap& local);
+
+  /// Matches `newest` with just those of the views in use that are from earlier visits. Tracking
+  /// follows the majority, which would let two visits drift apart unnoticed.
+  std::optional<Closure> find_revisit(const ViewGraph& graph, KeyframeId newest,
+                                      const std::vector<Link>& in_use);
 
  private:
+  void gather(const ViewGraph& graph, const std::vector<Link>& views, const Pose2& origin);
+
   SurfelMap map_;
   int rest_ = 0;  ///< Keyframes until the next attempt.
   int failures_ = 0;

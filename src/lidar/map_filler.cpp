@@ -17,7 +17,7 @@ static_assert(2 * MapFiller::kLookAheadScans < ViewGraph::kSafeScans,
 /// Many at first, when there is most to learn.
 int trials_for(std::int64_t scan) {
   if (scan < 500) return 3;
-  return scan < 2000 || scan % 2 == 0 ? 1 : 0;
+  return scan % std::min<std::int64_t>(1 + scan / 2000, 4) == 0 ? 1 : 0;
 }
 
 /// A standing scanner shows the same again and again.
@@ -31,9 +31,9 @@ float news_in(const Frame& frame) {
 struct MapFiller::State {
   State(const FillOptions& options, bool is_causal)
       : causal(is_causal),
-        start(options.initial_pose),
+        initial_pose(options.initial_pose),
         model(options.method == FillMethod::kAuto ? options.model : nullptr),
-        witnesses(is_causal ? 32 : 48) {
+        witnesses(is_causal ? 64 : 80) {
     if (options.map) prior.emplace(*options.map);
   }
 
@@ -49,7 +49,8 @@ struct MapFiller::State {
   }
 
   bool causal;
-  std::optional<Pose2> start;
+  std::optional<Pose2> initial_pose;
+  Pose2 map_from_graph;
   std::shared_ptr<const ScanModel> model;
   std::optional<PriorMap> prior;
   Tracker tracker;
@@ -71,12 +72,12 @@ MapFiller::~MapFiller() = default;
 void MapFiller::push(Scan scan) {
   State& state = *state_;
   if (state.frames.empty()) {
-    if (!state.start) state.start = scan.odom_from_scanner.value_or(Pose2{});
-    if (state.prior) state.prior->start_at(*state.start);
+    state.map_from_graph = state.initial_pose.value_or(scan.odom_from_scanner.value_or(Pose2{}));
+    if (state.prior) state.prior->start_at(state.map_from_graph);
   }
   Frame frame =
       state.tracker.track(upright(scan), state.frames.empty() ? nullptr : &state.frames.back());
-  if (state.prior) frame.prior_from_scanner = state.prior->locate(*frame.view, frame.step);
+  if (state.prior) frame.prior_from_scanner = state.prior->locate(frame.view->surfels, frame.step);
   for (const float range_m : frame.scan.ranges_m) {
     if (range_m > state.reach_m && range_m < kInff) state.reach_m = range_m;
   }
@@ -125,7 +126,9 @@ void MapFiller::run_trials(std::size_t index) {
 
 void MapFiller::fill(std::size_t index, Scan& scan) {
   State& state = *state_;
-  const std::vector<Gap> blind = blind_gaps(state.frames[index].scan);
+  const Frame& frame = state.frames[index];
+  if (!frame.lost) scan.map_from_scanner = state.map_from_graph * state.tracker.pose_of(frame);
+  const std::vector<Gap> blind = blind_gaps(frame.scan);
   if (blind.empty()) return;
   if (state.model) state.model->fill(scan);
 
@@ -145,12 +148,7 @@ void MapFiller::fill(std::size_t index, Scan& scan) {
 }
 
 OccupancyGrid MapFiller::map() const {
-  return draw_map(state_->tracker.graph(), state_->start.value_or(Pose2{}));
-}
-
-Pose2 MapFiller::pose() const {
-  if (state_->frames.empty()) return {};
-  return state_->start.value_or(Pose2{}) * state_->tracker.pose_of(state_->frames.back());
+  return draw_map(state_->tracker.graph(), state_->map_from_graph);
 }
 
 }  // namespace navmend::lidar

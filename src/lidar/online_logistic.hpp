@@ -44,6 +44,7 @@ class OnlineLogistic {
     constexpr float kDrift = 1e-7F;
     const float expected = probability(features);
     const float surprise = (outcome ? 1.0F : 0.0F) - expected;
+    if (std::abs(surprise) < 0.003F) return;
     // The floor under the curvature keeps one sure but wrong answer from throwing the weights.
     const float curvature = weight * std::max(expected * (1 - expected), 0.1F * std::abs(surprise));
 

@@ -89,7 +89,7 @@ std::vector<Outline::Chunk> chunks_of(const std::vector<Outline::Vertex>& vertic
 
 Outline::Outline(const std::vector<Echo>& echoes, float step_rad) {
   constexpr float kLoneSolidity = 0.5F;
-  const float tolerance_m = 0.01F + 2 * range_noise_m(echoes);
+  const float tolerance_m = 0.01F + 1.5F * range_noise_m(echoes);
   // A surface ends somewhere before the next beam, so each end reaches a little further.
   constexpr float kOverhangSteps = 0.5F;
   std::vector<std::size_t> corners;

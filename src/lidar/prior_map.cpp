@@ -62,7 +62,7 @@ void PriorMap::gather_surroundings() {
   }
 }
 
-std::optional<Pose2> PriorMap::locate(const View& view, const Pose2& step) {
+std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, const Pose2& step) {
   constexpr std::size_t kSurfels = 200;
   constexpr double kKeepFit = 0.3;
   constexpr double kFindFit = 0.5;
@@ -70,7 +70,7 @@ std::optional<Pose2> PriorMap::locate(const View& view, const Pose2& step) {
 
   pose_ = pose_ * step;
   gather_surroundings();
-  std::vector<TimedSurfel> surfels = sample_of(view.surfels, kSurfels);
+  std::vector<TimedSurfel> surfels = sample_of(seen, kSurfels);
   for (Surfel& surfel : surfels) surfel.at = surfel.at + depth_m_ * surfel.normal;
   const Pose2 guess = map_from_surroundings_->inverse() * pose_;
 

@@ -22,8 +22,11 @@ class PriorMap {
   /// Says about where the next scan is, before its step.
   void start_at(const Pose2& map_from_scanner) { pose_ = map_from_scanner; }
 
-  /// Moves on by `step` and matches a view. Empty while the map does not fit what is seen.
-  std::optional<Pose2> locate(const View& view, const Pose2& step);
+  /// Moves on by `step` and matches a scan. Empty while the map does not fit what is seen.
+  std::optional<Pose2> locate(const std::vector<TimedSurfel>& seen, const Pose2& step);
+
+  /// After the last locate(), whether that fitted or not.
+  [[nodiscard]] const Pose2& pose() const { return pose_; }
 
   /// Casts a ray that is given in the scanner's frame.
   [[nodiscard]] Hit cast(const Pose2& map_from_scanner, Point start, Point direction) const;

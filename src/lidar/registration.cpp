@@ -7,8 +7,8 @@ namespace navmend::lidar {
 namespace {
 
 /// Residuals of neighbouring surfels share their errors, so each counts as if it were this noisy.
-constexpr auto kResidualM = 0.04F;
-constexpr auto kFineKernelM = 0.04F;
+constexpr auto kResidualM = 0.03F;
+constexpr auto kFineKernelM = 0.045F;
 constexpr float kCoarseKernelM = 0.25F;
 
 /// The normal equations in x, y, yaw and twist.
@@ -84,7 +84,7 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
   std::vector<const Surfel*> partners(surfels.size());
   Equations equations;
   float kernel_m =
-      std::clamp<float>(2 * (prior.position_m + 3 * prior.yaw_rad), kFineKernelM, kCoarseKernelM);
+      std::clamp<float>(1 * (prior.position_m + 3 * prior.yaw_rad), kFineKernelM, kCoarseKernelM);
   double moved_m = kInf;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     const bool pair_anew = moved_m > kRepairM;
@@ -115,7 +115,7 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
   const double surprise =
       std::log1p(departure(match, prior).cwiseQuotient(sigmas).head<3>().squaredNorm() / 4);
   match.fit = equations.inliers / count;
-  match.score = match.fit - surprise * (0.02 + 1 / count);
+  match.score = match.fit - surprise * (0.02 + 2 / count);
   match.grip = weakest_direction(equations.hessian);
   match.offset_m = equations.offsets / (equations.weights + 1);
   return match;

@@ -45,6 +45,7 @@ void StopFinder::find(const Evidence& evidence, const Gap& gap, bool trial,
   constexpr double kLadderRad = 0.045;
   const Scan& scan = evidence.scan;
   const Blinkers blinkers = trial ? blinkers_for(scan, gap) : Blinkers{};
+  choose_witnesses(evidence, gap, blinkers);
   cast(evidence, gap, blinkers);
 
   const Chord chord(scan, gap);
@@ -58,7 +59,7 @@ void StopFinder::find(const Evidence& evidence, const Gap& gap, bool trial,
         chord.doubt_m(offset)};
     for (const Cluster& cluster : ray.clusters) inquiry_.add(ray.at(cluster.range_m()));
   }
-  inquiry_.ask(evidence.witnesses, blinkers, evidence.reach_m);
+  inquiry_.ask(witnesses_, blinkers, evidence.reach_m);
   std::array<float, 2> novelty{};
   for (float& share : novelty) {
     const Sighting seen = inquiry_.next_answer();
@@ -72,8 +73,26 @@ void StopFinder::find(const Evidence& evidence, const Gap& gap, bool trial,
   inquiry_.clear();
   propose_guesses(flanks, novelty);
   propose_stretches(rays_per_ladder);
-  inquiry_.ask(evidence.witnesses, blinkers, evidence.reach_m);
+  inquiry_.ask(witnesses_, blinkers, evidence.reach_m);
   rate_the_rest(model, rays_per_ladder);
+}
+
+void StopFinder::choose_witnesses(const Evidence& evidence, const Gap& gap,
+                                  const Blinkers& blinkers) {
+  // Spots spread evenly over the gap's bearings, and over its ranges like the square of a share.
+  constexpr double kGoldenShare = 0.618034;
+  const Scan& scan = evidence.scan;
+  const double width_rad = static_cast<double>(gap.count) * scan.angle_step_rad;
+  const int spots = static_cast<int>(48 * std::ceil(width_rad / RayFan::kWidestRad));
+  const double first_rad = scan.fan().angle_rad(gap.first);
+  inquiry_.clear();
+  for (int i = 0; i < spots; ++i) {
+    const double across = i * kGoldenShare - std::floor(i * kGoldenShare);
+    const auto range_m = static_cast<float>(kFirstStretchM + std::pow((i + 0.5) / spots, 2) *
+                                                                 std::min(evidence.reach_m, 20.0F));
+    inquiry_.add(range_m * heading(static_cast<float>(first_rad + across * width_rad)));
+  }
+  inquiry_.choose(evidence.witnesses, blinkers, evidence.reach_m, witnesses_);
 }
 
 void StopFinder::cast(const Evidence& evidence, const Gap& gap, const Blinkers& blinkers) {
@@ -86,7 +105,7 @@ void StopFinder::cast(const Evidence& evidence, const Gap& gap, const Blinkers& 
     const std::size_t first = gap.beam(offset, scan.size());
     const RayFan fan = fan_from(scan, evidence.skew, first, count_ - offset);
     const Rigid scan_from_fan(fan.middle);
-    caster_.cast(fan, evidence.witnesses, blinkers);
+    caster_.cast(fan, witnesses_, blinkers);
     for (std::size_t i = 0; i < fan.count; ++i) {
       Ray& ray = rays_[offset++];
       ray.start = scan_from_fan.shift;

@@ -46,12 +46,14 @@ class StopFinder {
     std::vector<const Stop*> stops;
   };
 
+  void choose_witnesses(const Evidence& evidence, const Gap& gap, const Blinkers& blinkers);
   void cast(const Evidence& evidence, const Gap& gap, const Blinkers& blinkers);
   void rate_surfaces(const StopModel& model, float reach_m);
   void propose_guesses(const std::array<Flank, 2>& flanks, const std::array<float, 2>& novelty);
   void propose_stretches(std::size_t rays_per_ladder);
   void rate_the_rest(const StopModel& model, std::size_t rays_per_ladder);
 
+  std::vector<Witness> witnesses_;  ///< Those that see this gap.
   OutlineCaster caster_;
   Inquiry inquiry_;
   std::size_t count_ = 0;

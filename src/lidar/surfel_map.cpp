@@ -18,7 +18,7 @@ int SurfelMap::cell_of(Point at) {
 }
 
 void SurfelMap::add(const Surfel& surfel) {
-  constexpr float kMergeM = 0.06F;
+  constexpr float kMergeM = 0.08F;
   const int cell = cell_of(surfel.at);
   if (cell < 0) return;
   for (int i = heads_[cell]; i >= 0; i = entries_[i].next) {

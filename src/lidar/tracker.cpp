@@ -29,7 +29,6 @@ Frame Tracker::track(Scan scan, Frame* previous) {
   frame.anchor_from_scanner = found.pose;
   frame.step = previous->anchor_from_scanner.inverse() * found.pose;
   frame.fit = static_cast<float>(found.fit);
-  frame.view = std::make_shared<View>(frame.scan, frame.skew);
 
   motion_.update(frame.step, !frame.lost);
   if (frame.lost) {
@@ -49,10 +48,11 @@ Match Tracker::match(Frame& frame, const Frame& previous) {
   const bool is_skewed = frame.skew.sweep.share != 0;
   for (PosePrior& prior : priors) {
     prior.pose = previous.anchor_from_scanner * prior.pose;
-    if (is_skewed) prior.twist_rad = 1 * prior.yaw_rad;
+    if (is_skewed) prior.twist_rad = 2 * prior.yaw_rad;
   }
   const PosePrior& prior = priors[0];
-  std::vector<TimedSurfel> surfels = sample_of(surfels_of(frame.scan, frame.skew), kMatchedSurfels);
+  frame.view = std::make_shared<View>(frame.scan, frame.skew);
+  std::vector<TimedSurfel> surfels = sample_of(frame.view->surfels, kMatchedSurfels);
 
   Match best = align(surfels, local_, prior, prior.pose);
   const auto is_poor = [&] { return best.fit < 0.85 * usual_fit_ || best.fit < 0.5; };
@@ -76,6 +76,7 @@ Match Tracker::match(Frame& frame, const Frame& previous) {
     again.twist_rad = 0.5 * prior.yaw_rad;
     best = align(surfels, local_, again, best.pose);
     frame.skew.motion.yaw_rad += best.twist_rad;
+    frame.view = std::make_shared<View>(frame.scan, frame.skew);
   }
   return best;
 }
@@ -98,7 +99,10 @@ bool Tracker::needs_keyframe(const Frame& frame) const {
          (frame.fit < 0.6 && age >= 3);
 }
 
-std::vector<Link> Tracker::neighbourhood(KeyframeId id) const { return graph_.around(id, 25, 400); }
+std::vector<Link> Tracker::neighbourhood(KeyframeId id) const {
+  if (!around_.empty() && around_.front().to == id) return around_;
+  return graph_.around(id, 25, 400);
+}
 
 void Tracker::add_keyframe(Frame& frame, const Frame* previous) {
   const Pose2 pose = previous == nullptr ? Pose2{} : pose_of(frame);
@@ -106,28 +110,31 @@ void Tracker::add_keyframe(Frame& frame, const Frame* previous) {
   if (previous != nullptr) {
     const double slack_m = frame.lost ? 8 : 0.02;
     graph_.link(id, frame.anchor, frame.anchor_from_scanner.distance_m() + slack_m);
-    const std::size_t links = frame.lost ? 0 : std::min<std::size_t>(local_views_.size(), 4);
-    for (std::size_t i = 0; i < links; ++i) {
-      graph_.link(id, local_views_[i].to, distance_m(pose, graph_[local_views_[i].to].pose) + 0.1);
+    for (std::size_t i = 0, links = 0; !frame.lost && i < local_views_.size() && links < 2; ++i) {
+      const Keyframe& other = graph_[local_views_[i].to];
+      if (local_views_[i].to == frame.anchor || !is_same_visit(other, graph_[id])) continue;
+      graph_.link(id, local_views_[i].to, distance_m(pose, other.pose) + 0.05);
+      ++links;
     }
   }
   frame.anchor = id;
   frame.anchor_from_scanner = {};
 
   graph_.prune(id, graph_.around(id, 3, 50));
-  const std::vector<Link> around = neighbourhood(id);
-  gather_local_map(id, around);
-  if (!1) return;
-  if (const std::optional<Closure> closure = loops_.find(graph_, id, around, local_)) {
-    graph_.close_loop(closure->a, closure->b, closure->a_from_b);
-    gather_local_map(id, neighbourhood(id));
+  gather_local_map(id);
+  std::optional<Closure> closure = loops_.find_detour(graph_, id, around_, local_);
+  if (!closure) closure = loops_.find_revisit(graph_, id, local_views_);
+  if (closure && graph_.close_loop(closure->a, closure->b, closure->a_from_b)) {
+    gather_local_map(id);
   }
 }
 
-void Tracker::gather_local_map(KeyframeId id, const std::vector<Link>& around) {
+void Tracker::gather_local_map(KeyframeId id) {
+  around_.clear();
+  around_ = neighbourhood(id);
   const Keyframe& newest = graph_[id];
   std::vector<Link> trusted;
-  std::copy_if(around.begin(), around.end(), std::back_inserter(trusted),
+  std::copy_if(around_.begin(), around_.end(), std::back_inserter(trusted),
                [](const Link& link) { return link.length_m < 7.5; });
   local_views_ = pick_views(graph_, trusted, newest.pose, newest.scan, 12);
   const Pose2 from_map = newest.pose.inverse();

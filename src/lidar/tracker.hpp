@@ -46,16 +46,16 @@ class Tracker {
   void straighten_again(Frame& previous, const Frame& next);
   [[nodiscard]] bool needs_keyframe(const Frame& frame) const;
   void add_keyframe(Frame& frame, const Frame* previous);
-  void gather_local_map(KeyframeId id, const std::vector<Link>& around);
+  void gather_local_map(KeyframeId id);
 
   ViewGraph graph_;
-  SurfelMap local_;  ///< In the frame of the newest keyframe.
+  std::vector<Link> around_;  ///< The neighbourhood of the newest keyframe.
+  SurfelMap local_;           ///< In the frame of the newest keyframe.
   std::vector<Link> local_views_;
   MotionModel motion_;
   SweepFinder sweeps_;
   LoopFinder loops_;
   double usual_fit_ = 0.7;
-  double twist_rad_ = 0.02;
 };
 
 }  // namespace navmend::lidar

@@ -35,7 +35,7 @@ std::vector<float> clearances(const Scan& scan, const Skew& skew) {
 
 std::vector<TimedSurfel> surfels_of(const std::vector<Echo>& echoes, const Sweep& sweep,
                                     std::size_t beams) {
-  constexpr float kSpacingM = 0.07F;
+  constexpr float kSpacingM = 0.05F;
   std::vector<TimedSurfel> surfels;
   surfels.reserve(echoes.size());
   for_each_surface(echoes, [&](std::size_t first, std::size_t last) {

@@ -1,6 +1,7 @@
 #include "lidar/view_graph.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <queue>
 #include <utility>
 
@@ -23,7 +24,7 @@ KeyframeId ViewGraph::add(const Pose2& pose, std::shared_ptr<const View> view, s
   const KeyframeId id = free_.back();
   free_.pop_back();
   bytes_ += view->bytes();
-  keyframes_[id] = {pose, std::move(view), scan, {}};
+  keyframes_[id] = {pose, std::move(view), scan, added_++, {}};
   return id;
 }
 
@@ -105,41 +106,60 @@ std::vector<Link> ViewGraph::around(KeyframeId from, double way_m, std::size_t m
   return found;
 }
 
-void ViewGraph::close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b) {
-  constexpr std::size_t kMostBent = 1500;
-  constexpr double kNegligibleM = 0.01;
-  link(a, b, a_from_b.distance_m() + 0.5);
-  if (separation_m(keyframes_[a].pose * a_from_b, keyframes_[b].pose) < kNegligibleM) return;
-  bend(keyframes_, around(b, kInf, kMostBent), {a, b, a_from_b});
+bool ViewGraph::close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b) {
+  // A few keyframes can take up a small miss, which saves much time on a large site.
+  constexpr double kBentPerM = 2000;
+  constexpr double kMostBent = 1500;
+  constexpr double kNegligibleM = 0.015;
+  link(a, b, a_from_b.distance_m() + 0.3);
+  const double miss_m = separation_m(keyframes_[a].pose * a_from_b, keyframes_[b].pose);
+  if (miss_m < kNegligibleM) return false;
+  const auto bent = static_cast<std::size_t>(std::min(kBentPerM * miss_m, kMostBent));
+  bend(keyframes_, around(b, kInf, bent), {a, b, a_from_b});
+  return true;
 }
 
 std::vector<Link> pick_views(const ViewGraph& graph, const std::vector<Link>& candidates,
                              const Pose2& pose, std::int64_t scan, std::size_t most) {
+  constexpr float kLeverM = 1.5F;  // As in separation_m().
+  constexpr float kWhollyNewM = 2;
   struct Choice {
     Link link;
-    Pose2 pose;
-    double worth;
-    double novelty_m;  ///< The separation from the nearest that was picked.
+    Point place;
+    Point heading_m;
+    float worth;    ///< Squared, like the next.
+    float novelty;  ///< The separation from the nearest that was picked.
   };
   std::vector<Choice> choices;
   choices.reserve(candidates.size());
   for (const Link& link : candidates) {
     const Keyframe& keyframe = graph[link.to];
-    const double age = std::log2(2 + std::abs(static_cast<double>(keyframe.scan - scan)));
-    const double cost_m = 0.5 + distance_m(keyframe.pose, pose) + 0.1 * link.length_m;
-    choices.push_back({link, keyframe.pose, 1 / (std::pow(cost_m, 1.3) * (10 + age)), 2});
+    const Rigid at(
+        {keyframe.pose.x_m - pose.x_m, keyframe.pose.y_m - pose.y_m, keyframe.pose.yaw_rad});
+    const float age = 10 + std::log2(2 + std::abs(static_cast<float>(keyframe.scan - scan)));
+    const float remote_m = 0.5F + length(at.shift) + 0.1F * link.length_m;
+    choices.push_back({link, at.shift, kLeverM * at.axis,
+                       1 / (std::pow(remote_m, 2.6F) * square(age)), square(kWhollyNewM)});
   }
+
   std::vector<Link> picked;
+  std::optional<Choice> last;
   while (picked.size() < most && !choices.empty()) {
-    const auto best = std::max_element(
-        choices.begin(), choices.end(),
-        [](const auto& a, const auto& b) { return a.worth * a.novelty_m < b.worth * b.novelty_m; });
-    const Choice taken = std::exchange(*best, choices.back());
-    choices.pop_back();
-    picked.push_back(taken.link);
+    Choice* best = choices.data();
+    float best_merit = 0;
     for (Choice& choice : choices) {
-      choice.novelty_m = std::min(choice.novelty_m, separation_m(choice.pose, taken.pose));
+      if (last) {
+        const Point apart = choice.place - last->place;
+        const Point turned = choice.heading_m - last->heading_m;
+        choice.novelty = std::min(choice.novelty, dot(apart, apart) + dot(turned, turned));
+      }
+      if (choice.worth * choice.novelty <= best_merit) continue;
+      best_merit = choice.worth * choice.novelty;
+      best = &choice;
     }
+    last = std::exchange(*best, choices.back());
+    choices.pop_back();
+    picked.push_back(last->link);
   }
   return picked;
 }

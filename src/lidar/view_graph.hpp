@@ -19,8 +19,14 @@ struct Keyframe {
   Pose2 pose;
   std::shared_ptr<const View> view;  ///< Null in a free slot.
   std::int64_t scan = 0;             ///< Its number in the stream.
+  std::int64_t serial = 0;           ///< Its number among the keyframes.
   std::vector<Link> links;           ///< To those that it was matched with.
 };
+
+/// Whether two keyframes are so close in their chain that no drift can have built up between them.
+inline bool is_same_visit(const Keyframe& a, const Keyframe& b) {
+  return std::abs(a.serial - b.serial) < 20;
+}
 
 /// The long-term map: views at their poses, linked where they were matched with each other. Views
 /// that are few links apart agree, however far the whole has drifted. Its memory is capped.
@@ -39,7 +45,8 @@ class ViewGraph {
   [[nodiscard]] std::vector<Link> around(KeyframeId from, double way_m, std::size_t most) const;
 
   /// Links two keyframes and bends the graph, so that b comes to lie at `a_from_b`.
-  void close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b);
+  /// Returns whether anything had to move.
+  bool close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b);
 
   void replace_view(KeyframeId id, std::shared_ptr<const View> view);
 
@@ -52,6 +59,7 @@ class ViewGraph {
   std::vector<Keyframe> keyframes_;
   std::vector<KeyframeId> free_;
   std::size_t bytes_ = 0;
+  std::int64_t added_ = 0;
 };
 
 /// Picks up to `most` of the candidates that show the surroundings of `pose` best: close to it, and

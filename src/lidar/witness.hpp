@@ -41,7 +41,14 @@ class Inquiry {
   /// The answers come in the order of the spots.
   Sighting next_answer();
 
+  /// Instead of ask(): picks the candidates, best first, that see spots which few before them saw.
+  void choose(const std::vector<Witness>& candidates, const Blinkers& blinkers, float reach_m,
+              std::vector<Witness>& chosen);
+
  private:
+  void pad();
+
+  std::vector<float> needs_;
   std::vector<float> x_m_;
   std::vector<float> y_m_;
   std::vector<float> answers_;  ///< Each field of a Sighting for all spots, then the next field.

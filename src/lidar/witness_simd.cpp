@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "lidar/witness.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -29,50 +31,77 @@ HWY_INLINE Vector bearing_of(Vector x, Vector y) {
   return hn::CopySignToAbs(angle, y);
 }
 
-void ask_witness(const Witness& witness, const Blinkers& blinkers, float reach_m, std::size_t count,
-                 const float* x_m, const float* y_m, float* answers) {
+HWY_INLINE Vector all(double value) { return hn::Set(Floats(), static_cast<float>(value)); }
+
+/// The spots go through each step a block at a time. Short loops overlap better in the processor
+/// than one long chain, and plain loads beat a gather instruction.
+constexpr std::size_t kBlock = 64;
+
+/// Gives each spot's range from the witness, NaN if blinkered, and its bin of View::clear_m.
+HWY_INLINE void project(const Witness& witness, const Blinkers& blinkers, std::size_t count,
+                        const float* x_m, const float* y_m, float* HWY_RESTRICT ranges_m,
+                        std::int32_t* HWY_RESTRICT bins) {
   const Floats d;
   const hn::RebindToSigned<Floats> whole;
-  const auto all = [d](double value) { return hn::Set(d, static_cast<float>(value)); };
   const Rigid into = witness.view_from_scan;
-  const float* clear_m = witness.view->clear_m.data();
-  const auto bins = static_cast<int>(witness.view->clear_m.size());
-  const Vector half_turn = all(kPi);
-  const Vector bins_per_rad = all(bins / (2 * kPi));
-  const Vector weight = all(witness.weight);
-  const Vector recency = all(witness.recency);
-  const Vector blinkers_rad = all(blinkers.middle_rad);
-  const Vector half_width_rad = all(blinkers.half_width_rad);
-  const Vector slack0 = all(0.06F);
-  const Vector slack1 = all(0.015F);
-
+  const auto bin_count = static_cast<double>(witness.view->clear_m.size());
+  const Vector bins_per_rad = all(bin_count / (2 * kPi));
+  const Vector last_bin = all(bin_count - 1);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const Vector scan_x = hn::LoadU(d, x_m + i);
     const Vector scan_y = hn::LoadU(d, y_m + i);
     const Vector x = all(into.axis.x) * scan_x - all(into.axis.y) * scan_y + all(into.shift.x);
     const Vector y = all(into.axis.y) * scan_x + all(into.axis.x) * scan_y + all(into.shift.y);
-    const Vector range_m = hn::Sqrt(x * x + y * y);
     const Vector bearing = bearing_of(x, y);
-    const auto bin = hn::ConvertTo(whole, (bearing + half_turn) * bins_per_rad);
-    const Vector seen_m =
-        hn::GatherIndex(d, clear_m, hn::Clamp(bin, hn::Zero(whole), hn::Set(whole, bins - 1)));
+    const Vector bin = (bearing + all(kPi)) * bins_per_rad;
+    hn::StoreU(hn::ConvertTo(whole, hn::IfThenElseZero(bin > hn::Zero(d), hn::Min(bin, last_bin))),
+               whole, bins + i);
+    const Vector off_rad =
+        all(kPi) - hn::Abs(hn::Abs(bearing - all(blinkers.middle_rad)) - all(kPi));
+    hn::StoreU(
+        hn::IfThenElse(off_rad < all(blinkers.half_width_rad), all(kNaN), hn::Sqrt(x * x + y * y)),
+        d, ranges_m + i);
+  }
+}
 
-    const Vector off_rad = half_turn - hn::Abs(hn::Abs(bearing - blinkers_rad) - half_turn);
-    const auto looked = hn::And(off_rad >= half_width_rad, seen_m > hn::Zero(d));
+/// `answers` holds each field of a Sighting for `stride` spots.
+HWY_INLINE void compare(const Witness& witness, float reach_m, std::size_t count,
+                        const float* ranges_m, const float* clear_m, std::size_t stride,
+                        float* HWY_RESTRICT answers) {
+  const Floats d;
+  const Vector weight = all(witness.weight);
+  const Vector recency = all(witness.recency);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const Vector range_m = hn::LoadU(d, ranges_m + i);
+    const Vector seen_m = hn::LoadU(d, clear_m + i);
+    const Vector slack_m = all(0.06) + all(0.015) * range_m;
     const auto no_return = seen_m == all(kInf);
-    const Vector slack_m = slack0 + slack1 * range_m;
-    const auto through = hn::And(looked, hn::AndNot(no_return, seen_m > range_m + slack_m));
-    const auto silent = hn::And(looked, hn::And(no_return, range_m < all(reach_m)));
-    const auto near = hn::And(looked, hn::Abs(seen_m - range_m) <= slack_m);
+    const auto through = hn::AndNot(no_return, seen_m > range_m + slack_m);
+    const auto silent = hn::And(no_return, range_m < all(reach_m));
+    const auto near = hn::And(seen_m > hn::Zero(d), hn::Abs(seen_m - range_m) <= slack_m);
 
     float* field = answers + i;
     hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(through, weight), d, field);
-    field += count;
+    field += stride;
     hn::StoreU(hn::Max(hn::LoadU(d, field), hn::IfThenElseZero(through, recency)), d, field);
-    field += count;
+    field += stride;
     hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(silent, weight), d, field);
-    field += count;
+    field += stride;
     hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(near, weight), d, field);
+  }
+}
+
+void ask_witness(const Witness& witness, const Blinkers& blinkers, float reach_m, std::size_t spots,
+                 const float* x_m, const float* y_m, float* answers) {
+  HWY_ALIGN float ranges_m[kBlock];
+  HWY_ALIGN std::int32_t bins[kBlock];
+  HWY_ALIGN float clear_m[kBlock];
+  const float* by_bin_m = witness.view->clear_m.data();
+  for (std::size_t first = 0; first < spots; first += kBlock) {
+    const std::size_t count = std::min(kBlock, spots - first);
+    project(witness, blinkers, count, x_m + first, y_m + first, ranges_m, bins);
+    for (std::size_t i = 0; i < count; ++i) clear_m[i] = by_bin_m[bins[i]];
+    compare(witness, reach_m, count, ranges_m, clear_m, spots, answers + first);
   }
 }
 
@@ -95,9 +124,39 @@ void Inquiry::add(Point spot) {
   y_m_.push_back(spot.y);
 }
 
-void Inquiry::ask(const std::vector<Witness>& witnesses, const Blinkers& blinkers, float reach_m) {
+void Inquiry::pad() {
   constexpr std::size_t kMostLanes = 16;
   while (x_m_.size() % kMostLanes != 0) add({});
+}
+
+void Inquiry::choose(const std::vector<Witness>& candidates, const Blinkers& blinkers,
+                     float reach_m, std::vector<Witness>& chosen) {
+  constexpr float kNeedLeft = 0.6F;  // Once another view has seen a spot.
+  constexpr float kLeastGain = 0.7F;
+  needs_.assign(x_m_.size(), 1);
+  pad();
+  const std::size_t count = x_m_.size();
+  needs_.resize(count);
+  chosen.clear();
+  const auto kernel = HWY_DYNAMIC_DISPATCH(ask_witness);
+  for (const Witness& candidate : candidates) {
+    answers_.assign(4 * count, 0);
+    kernel(candidate, blinkers, reach_m, count, x_m_.data(), y_m_.data(), answers_.data());
+    float* sees = answers_.data();
+    const float per_weight = 1 / candidate.weight;
+    float gain = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      sees[i] = (sees[i] + 0.3F * sees[2 * count + i] + sees[3 * count + i]) * per_weight;
+      gain += sees[i] * needs_[i];
+    }
+    if (gain < kLeastGain && candidate.recency < 1) continue;
+    chosen.push_back(candidate);
+    for (std::size_t i = 0; i < count; ++i) needs_[i] *= 1 - sees[i] * (1 - kNeedLeft);
+  }
+}
+
+void Inquiry::ask(const std::vector<Witness>& witnesses, const Blinkers& blinkers, float reach_m) {
+  pad();
   answers_.assign(4 * x_m_.size(), 0);
   const auto kernel = HWY_DYNAMIC_DISPATCH(ask_witness);
   for (const Witness& witness : witnesses) {

@@ -32,6 +32,7 @@ struct FillOptions {
   std::shared_ptr<const ScanModel> model;
 };
 
+/// All but `save_map`, which only a repair takes.
 void describe(FillOptions& options, OptionTable& table);
 
 /// The method's name, as `--method` takes it.

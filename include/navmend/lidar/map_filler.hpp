@@ -27,9 +27,6 @@ class MapFiller final : public Filler {
   /// pose. Has no cells before the first scan.
   [[nodiscard]] OccupancyGrid map() const;
 
-  /// The last scan's pose in that map.
-  [[nodiscard]] Pose2 pose() const;
-
  private:
   struct State;
 
