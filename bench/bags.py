@@ -1,8 +1,8 @@
 """Times navmend on bags that it simulates, beside rosbags-convert.
 
-scripts/bench bags [convert] [memory] [scaling] [--folder DIR]
+scripts/bench bags [convert] [memory] [scaling] [--repeats N] [--folder DIR]
 
-convert  An hour's drive, between the three formats.
+convert  Half an hour's drive, between the three formats.
 memory   Repairs a 5 GB bag, most of it camera images, and discards the output.
 scaling  Repairs a drive, and one ten times as long.
 """
@@ -25,7 +25,6 @@ from rosbags.typesys import Stores, get_typestore
 NAVMEND = Path(__file__).parents[1] / "build" / "navmend"
 ROSBAGS_CONVERT = Path(sys.executable).with_name("rosbags-convert")
 PAIRS = [("bag", "mcap"), ("bag", "db3"), ("mcap", "bag"), ("db3", "mcap"), ("mcap", "db3")]
-REPEATS = 3
 
 
 class Cost(NamedTuple):
@@ -48,10 +47,10 @@ def run(*words: object) -> Cost:
     return Cost(wall_s, cpu_s, int(done.stderr.split()[-1]) * 1024 / 1e6)
 
 
-def best(out: Path, *words: object) -> Cost:
+def best(repeats: int, out: Path, *words: object) -> Cost:
     """The quickest of a few runs that each write `out`."""
     costs = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         costs.append(run(*words))
         if out.is_dir():
             shutil.rmtree(out)
@@ -65,17 +64,19 @@ def simulated(path: Path, duration_s: int) -> Path:
     return path
 
 
-def convert(folder: Path) -> None:
-    drive = simulated(folder / "drive.mcap", 3600)
+def convert(folder: Path, repeats: int) -> None:
+    drive = simulated(folder / "drive.mcap", 1800)
     for ending in ("bag", "db3"):
         run(NAVMEND, "convert", drive, "-o", drive.with_suffix(f".{ending}"))
     print(f"Converting {drive.stat().st_size / 1e6:.0f} MB: wall seconds (CPU seconds)")
     for source, target in PAIRS:
         log, out = drive.with_suffix(f".{source}"), folder / f"out.{target}"
-        ours = best(out, NAVMEND, "convert", log, "-o", out)
+        ours = best(repeats, out, NAVMEND, "convert", log, "-o", out)
         out = out if target == "bag" else folder / "out"
         storage = "mcap" if target == "mcap" else "sqlite3"
-        theirs = best(out, ROSBAGS_CONVERT, "--src", log, "--dst", out, "--dst-storage", storage)
+        theirs = best(
+            repeats, out, ROSBAGS_CONVERT, "--src", log, "--dst", out, "--dst-storage", storage
+        )
         print(
             f"  {source:>4} to {target:<4}  navmend {ours.wall_s:.2f} ({ours.cpu_s:.2f})"
             f"  rosbags-convert {theirs.wall_s:.2f} ({theirs.cpu_s:.2f})"
@@ -106,19 +107,23 @@ def with_camera(drive: Path, path: Path) -> Path:
     return path
 
 
-def memory(folder: Path) -> None:
+def memory(folder: Path, repeats: int) -> None:
     log = with_camera(simulated(folder / "drive.bag", 182), folder / "camera.bag")
-    cost = run(NAVMEND, "repair", log, "-o", os.devnull, "--format", "bag")
+    cost = min(
+        run(NAVMEND, "repair", log, "-o", os.devnull, "--format", "bag") for _ in range(repeats)
+    )
     print(
         f"Repairing {log.stat().st_size / 1e9:.1f} GB: {cost.peak_mb:.0f} MB at most,"
         f" {cost.wall_s:.1f} s ({cost.cpu_s:.1f} s of CPU)"
     )
 
 
-def scaling(folder: Path) -> None:
+def scaling(folder: Path, repeats: int) -> None:
     out, costs = folder / "out.mcap", []
     for duration_s in (180, 1800):
-        cost = best(out, NAVMEND, "repair", simulated(folder / "in.mcap", duration_s), "-o", out)
+        cost = best(
+            repeats, out, NAVMEND, "repair", simulated(folder / "in.mcap", duration_s), "-o", out
+        )
         costs.append(cost)
         print(
             f"Repairing {duration_s} s: {cost.wall_s:.2f} s ({cost.cpu_s:.2f} s of CPU),"
@@ -129,16 +134,19 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Path], None]] = {f.__name__: f for f in (convert, memory, scaling)}
+    parts: dict[str, Callable[[Path, int], None]] = {
+        f.__name__: f for f in (convert, memory, scaling)
+    }
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--repeats", type=int, default=3, help="the quickest run counts")
     parser.add_argument("--folder", help="for the files, which take up to 5 GB")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")
     for name in arguments.parts:
         with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
-            parts[name](Path(folder))
+            parts[name](Path(folder), arguments.repeats)
 
 
 if __name__ == "__main__":
