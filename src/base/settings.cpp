@@ -9,12 +9,20 @@
 namespace navmend {
 namespace {
 
+/// Aliases can make a list far longer than its file.
+constexpr std::size_t kMaxListBytes = 1 << 16;
+
 /// A value as its flag would spell it: [[10, 20], [30, 40]] is "10:20,30:40".
 std::string flag_text(const YAML::Node& node, const Place& place, int depth = 0) {
   if (node.IsScalar()) return node.Scalar();
   if (!node.IsSequence() || depth > 1) throw InputError(place, "expected a value or a list");
   std::vector<std::string> parts;
-  for (const YAML::Node& part : node) parts.push_back(flag_text(part, place, depth + 1));
+  std::size_t bytes = 0;
+  for (const YAML::Node& part : node) {
+    parts.push_back(flag_text(part, place, depth + 1));
+    bytes += parts.back().size() + 1;
+    if (bytes > kMaxListBytes) throw InputError(place, "a list is longer than the 64 KiB allowed");
+  }
   return fmt::format("{}", fmt::join(parts, depth == 0 ? "," : ":"));
 }
 

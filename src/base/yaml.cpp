@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <set>
 
@@ -9,18 +10,48 @@
 
 namespace navmend {
 
-YAML::Node load_yaml(const std::filesystem::path& file) {
-  constexpr std::uintmax_t kMaxBytes = 16 << 20;
-  std::error_code unknown_size;
-  const std::uintmax_t bytes = std::filesystem::file_size(file, unknown_size);
-  if (!unknown_size && bytes > kMaxBytes) {
-    throw InputError(file, "is larger than the 16 MiB allowed for a YAML file");
+namespace {
+
+constexpr std::size_t kMaxYamlBytes = 16 << 20;
+
+/// YAML::Load() would drop all that follows a second "---" without a word.
+void refuse_second_document(std::string_view text, const std::filesystem::path& file) {
+  bool has_content = false;
+  std::int64_t end_line = 0;
+  std::int64_t line_number = 0;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.find('\n', at), text.size());
+    const std::string_view line = trim(text.substr(at, end - at));
+    ++line_number;
+    if ((line == "---" || line == "...") && text[at] == line[0]) {
+      if (has_content) end_line = line_number;
+    } else if (!line.empty() && line[0] != '#' && line[0] != '%' && line[0] != '\xEF') {
+      if (end_line > 0) {
+        throw InputError({file, end_line}, "a second YAML document starts here",
+                         "remove this line");
+      }
+      has_content = true;
+    }
   }
+}
+
+}  // namespace
+
+YAML::Node load_yaml(const std::filesystem::path& file) {
   if (std::filesystem::is_directory(file)) throw InputError(file, "is a folder, not a YAML file");
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw InputError(file, "cannot be read: " + system_message());
+  std::string text;
+  for (std::string block(1 << 14, '\0'); stream;) {
+    stream.read(block.data(), static_cast<std::streamsize>(block.size()));
+    text.append(block, 0, stream.gcount());
+    if (text.size() > kMaxYamlBytes) {
+      throw InputError(file, "is larger than the 16 MiB allowed for a YAML file");
+    }
+  }
+  refuse_second_document(text, file);
   try {
-    return YAML::Load(stream);
+    return YAML::Load(text);
   } catch (const YAML::Exception& error) {
     throw InputError({file, error.mark.line + 1}, "is not valid YAML: " + error.msg);
   }

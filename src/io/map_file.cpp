@@ -53,6 +53,13 @@ MapDescription read_map_description(const std::filesystem::path& file) {
   for_each_key(load_yaml(file), file,
                [&](const std::string& key, const YAML::Node& node, const Place& place) {
                  const std::string name = option_name(key);
+                 // Other tools add keys of their own, but a misspelt one must not fall back to its
+                 // default.
+                 const auto meant = closest(name, {"negate", "occupied_thresh", "free_thresh"});
+                 if (meant && *meant != name && name.size() > 4) {
+                   throw InputError(place, fmt::format("'{}' is no key of a map; is it '{}'?",
+                                                       printable(key), *meant));
+                 }
                  absent.erase(std::remove(absent.begin(), absent.end(), name), absent.end());
                  try {
                    if (name == "origin") map.origin = read_map_origin(node, place);

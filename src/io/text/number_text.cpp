@@ -67,6 +67,10 @@ std::string respelt(std::string_view cell, char mark) {
   replace_all(text, "\u2019", "'");
   for (const std::string_view space : {"\u00A0", "\u202F", "\u2009"}) replace_all(text, space, " ");
   text = std::string(trim(text));
+  if (text.size() > 1 && is_digit(text[text.size() - 2])) {  // An accountant's "(1.5)" or "1.5-".
+    if (text.front() == '(' && text.back() == ')') text = "-" + text.substr(1, text.size() - 2);
+    if (text.back() == '-') text = "-" + text.substr(0, text.size() - 1);
+  }
 
   std::size_t point = text.find_last_of(".,");
   if (point != std::string::npos && text[point] != mark && is_grouped(text, text[point])) {

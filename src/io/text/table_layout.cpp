@@ -115,7 +115,8 @@ std::optional<TableLayout> find_start(TextFile& file) {
       std::optional<Columns> named = given.empty() ? recognise_columns(cells) : std::nullopt;
       if (!named && given.empty() && !is_comment) named = bare_angles(cells);
       // Prose such as "x and y by time" is no header.
-      if (named && separator == ' ' && 2 * named->further.size() >= cells.size() - 1) named = {};
+      const std::size_t most_unknown = is_comment ? 0 : (cells.size() - 1) / 2;
+      if (named && separator == ' ' && named->further.size() > most_unknown) named = {};
       if (named) {
         layout.columns = *std::move(named);
         layout.header_line = layout.lines_before_rows = file.line_number();
@@ -132,7 +133,10 @@ std::optional<TableLayout> find_start(TextFile& file) {
         }
         continue;
       }
-      if (commented) return commented;
+      if (commented &&
+          (commented->separator != ' ' || commented->columns.names.size() == cells.size()))
+        return commented;
+      commented.reset();
       layout.lines_before_rows = file.line_number() - 1;
       if (!given.empty()) {
         if (cells.size() < given.size()) continue;
@@ -176,7 +180,7 @@ void read_head(TextFile& file, TableLayout& layout) {
     const Cells* row = splitter.next_row(file);
     if (row == nullptr) break;
     const bool has_number = std::any_of(row->begin(), row->end(), [](std::string_view cell) {
-      return (!cell.empty() && parse_cell(cell, '.')) || parse_calendar_time(cell);
+      return (!is_blank(cell) && parse_cell(cell, '.')) || parse_calendar_time(cell);
     });
     if (!has_number && cells == 0 && file.line_number() <= layout.header_line + 2) {
       join_units_row(*row, layout);

@@ -130,7 +130,7 @@ class TableSource final : public Source {
     const std::string_view first =
         *std::find_if(row.begin(), row.end(), [](auto cell) { return !cell.empty(); });
     const auto time = static_cast<std::size_t>(std::max(layout_.columns[Field::kTime].index, 0));
-    return !parse_cell(first, '.') && !is_digit(first[0]) &&
+    return (is_blank(first) || !parse_cell(first, '.')) && !is_digit(first[0]) &&
            (time >= row.size() || row[time].empty() || !is_digit(row[time][0]));
   }
 
