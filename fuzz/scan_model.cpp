@@ -1,4 +1,4 @@
-// The reader of scan models. Seeds: tests/lidar/models/.
+// The reader of scan models.
 
 #include "navmend/lidar/scan_model.hpp"
 

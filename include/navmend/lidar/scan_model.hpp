@@ -82,6 +82,15 @@ class ScanModel {
   std::unique_ptr<const Parts> parts_;
 };
 
+/// Whether a model's estimate should replace a guess that rests on no surface of the map. Taking
+/// the narrower bound is not enough: that picks out the beams on which the model is wrongly sure,
+/// and raised the error on real logs by up to a fifth.
+inline bool outweighs_guess(float model_bound_m, float guess_bound_m) {
+  constexpr float kWidestBoundM = 0.5F;
+  constexpr float kLeastGain = 4;
+  return model_bound_m <= kWidestBoundM && kLeastGain * model_bound_m < guess_bound_m;
+}
+
 /// Fills with a model alone.
 class LearnedFiller final : public Filler {
  public:
