@@ -37,6 +37,10 @@ void describe(TwinOptions& options, OptionTable& table) {
   table.add("outage", receiver.outage_s, "An outage's mean length, in seconds").within(0, 1e6);
   table.add("outage_every", receiver.outage_every_s, "The mean time between outages, in seconds")
       .within(1, 1e7);
+  table
+      .add("jump_every", options.jump_every_s,
+           "Also record /pose, a localizer that jumps this often, in seconds")
+      .within(1, 1e7);
   table.add("seed", options.seed, "Chooses the drive and the noise");
 }
 

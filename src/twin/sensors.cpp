@@ -9,6 +9,8 @@ constexpr double kErrorMemoryS = 60;
 constexpr double kWhiteNoiseShare = 0.15;
 constexpr double kDopplerNoiseMps = 0.03;
 constexpr double kLeastCourseSpeedMps = 0.1;  // Receivers withhold the course at rest.
+constexpr double kLocalizerNoiseM = 0.002;
+constexpr double kJumpM = 0.6;
 constexpr double kGravityMps2 = 9.81;
 constexpr double kGyroBiasRadps = 0.004;
 constexpr double kGyroNoiseRadps = 0.002;
@@ -41,6 +43,17 @@ Imu read_imu(const Motion& motion, Random& random) {
         static_cast<float>(random.normal(accel_mps2[axis], kAccelerometerNoiseMps2));
   }
   return imu;
+}
+
+Pose Localizer::read(const Motion& motion) {
+  if (motion.done.time >= next_jump_) {
+    next_jump_ += period_;
+    const Pose2 aside = Pose2{0, 0, random_.uniform(-kPi, kPi)} * Pose2{kJumpM};
+    offset_ = offset_.distance_m() > 0 ? Pose2{} : aside;
+  }
+  const Pose2& truth = motion.map_from_robot;
+  return {motion.done.time, random_.normal(truth.x_m + offset_.x_m, kLocalizerNoiseM),
+          random_.normal(truth.y_m + offset_.y_m, kLocalizerNoiseM), kNaN, truth.yaw_rad};
 }
 
 Receiver::Receiver(const ReceiverOptions& options, Time start, Random random)

@@ -27,6 +27,21 @@ class Odometer {
 /// A level gyro and accelerometer, with noise, and a bias in the gyro.
 Imu read_imu(const Motion& motion, Random& random);
 
+/// A localizer that follows the true pose closely, but now and then jumps aside and stays there.
+class Localizer {
+ public:
+  Localizer(double jump_every_s, Time start, Random random)
+      : period_(from_seconds(jump_every_s)), next_jump_(start + period_), random_(random) {}
+
+  Pose read(const Motion& motion);
+
+ private:
+  Duration period_;
+  Time next_jump_;
+  Random random_;
+  Pose2 offset_;
+};
+
 /// A GNSS receiver whose error wanders slowly, and which falls silent now and then.
 class Receiver {
  public:

@@ -15,7 +15,7 @@ constexpr Time kStart = time_from_seconds(1'704'096'000);
 constexpr double kTourS = 120;
 
 /// Each part draws from its own stream of the seed.
-enum Dice : std::uint64_t { kDrive, kScanner, kCrowd, kOdometer, kImu, kReceiver };
+enum Dice : std::uint64_t { kDrive, kScanner, kCrowd, kOdometer, kImu, kReceiver, kLocalizer };
 
 StreamPtr stream_of(Kind kind, const std::string& name = {}) {
   Stream stream = plain_stream(kind);
@@ -48,6 +48,8 @@ struct Simulator::State {
         receiver(options.receiver, kStart, Random(options.seed, kReceiver)),
         scans{options.scanner.rate_hz},
         fixes{options.receiver.rate_hz} {
+    if (options.jump_every_s)
+      localizer.emplace(*options.jump_every_s, kStart, Random(options.seed, kLocalizer));
     const TfLink mount{kStart, "base_link", "laser", to_transform(Scanner::kRobotFromScanner)};
     record(tf_static, kStart, TfLinks{{mount}, true});
   }
@@ -72,6 +74,7 @@ struct Simulator::State {
     const Pose2& pose = motion.map_from_robot;
     record(cmd_vel, time, motion.told);
     record(truth, time, Pose{time, pose.x_m, pose.y_m, kNaN, pose.yaw_rad}, "map");
+    if (localizer) record(located, time, localizer->read(motion), "map");
     record(odom, time, wheels, "odom", "base_link");
     record(tf, time, TfLinks{{{time, "odom", "base_link", odom_from_base}}});
     record(imu, time, read_imu(motion, imu_noise), "base_link");
@@ -126,6 +129,7 @@ struct Simulator::State {
   Odometer odometer;
   Random imu_noise;
   Receiver receiver;
+  std::optional<Localizer> localizer;
   Schedule scans;
   Schedule fixes;
   Schedule ticks{1 / to_seconds(Drive::kTick)};
@@ -133,6 +137,7 @@ struct Simulator::State {
   StreamPtr scan = stream_of(Kind::kScan);
   StreamPtr fix = stream_of(Kind::kFix);
   StreamPtr truth = stream_of(Kind::kPose, "/truth");
+  StreamPtr located = stream_of(Kind::kPose);
   StreamPtr odom = stream_of(Kind::kOdometry);
   StreamPtr imu = stream_of(Kind::kImu);
   StreamPtr cmd_vel = stream_of(Kind::kOther, "/cmd_vel");
@@ -158,7 +163,10 @@ std::optional<Sample> Simulator::next() {
 
 std::vector<StreamPtr> Simulator::streams() const {
   const State& s = *state_;
-  return {s.scan, s.fix, s.truth, s.odom, s.imu, s.cmd_vel, s.tf, s.tf_static};
+  std::vector<StreamPtr> all = {s.scan, s.fix,     s.truth, s.odom,
+                                s.imu,  s.cmd_vel, s.tf,    s.tf_static};
+  if (s.localizer) all.push_back(s.located);
+  return all;
 }
 
 double Simulator::progress() const {

@@ -39,6 +39,8 @@ struct TwinOptions {
   double speed_mps = 0.8;
   double odometry_drift = 0.02;  ///< The wheels' scale error; their other errors go with it.
   int people = 0;
+  std::optional<double>
+      jump_every_s;  ///< If given, a localizer is recorded too, which jumps so often.
   ScannerOptions scanner;
   ReceiverOptions receiver;
   std::uint64_t seed = 1;
