@@ -11,6 +11,7 @@ namespace navmend::cli {
 struct Invocation {
   const jobs::Command* command = nullptr;  ///< Null if it asks only for `text`.
   std::string text;                        ///< Help or the version.
+  std::string typed;                       ///< The command line, as a shell would take it again.
   jobs::Files files;
   Settings settings;
   bool json = false;

@@ -24,7 +24,8 @@ int run(const Invocation& invocation) {
   }
   const report::Summary summary = [&] {
     Terminal terminal;
-    return jobs::run(*invocation.command, invocation.files, invocation.settings, terminal);
+    return jobs::run(*invocation.command, invocation.files, invocation.settings, terminal,
+                     invocation.typed);
   }();
   const std::string text = invocation.json ? report::to_text(summary.data) : summary.text;
   if (invocation.files.output == "-") {

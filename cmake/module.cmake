@@ -1,7 +1,8 @@
 # navmend_module(NAME [EMBEDDED] [USES module...] [LINKS library...])
 #
 # Makes the library navmend::NAME from src/NAME/. An EMBEDDED module is also built for
-# microcontrollers, so it gets neither exceptions nor RTTI here either.
+# microcontrollers, so it gets neither exceptions nor RTTI here either. Any further build steps of
+# a module stand in src/NAME/module.cmake.
 function(navmend_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EMBEDDED" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -25,5 +26,6 @@ function(navmend_module name)
   # Highway compiles a kernel file once per instruction set by having it include itself.
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  include(${name}/module.cmake OPTIONAL)
   set_property(GLOBAL APPEND PROPERTY NAVMEND_MODULES ${name})
 endfunction()

@@ -5,10 +5,12 @@
 #include "navmend/base/output_file.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/io/sector_files.hpp"
+#include "navmend/jobs/sketch.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/streams.hpp"
 #include "navmend/report/table.hpp"
+#include "navmend/report/tracks.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -23,10 +25,12 @@ struct Surveys {
       scans.try_emplace(name, finding).first->second.add(*scan);
     }
     if (const Fix* fix = sample.get<Fix>()) fixes[name].add(*fix);
+    if (sample.get<Pose>() != nullptr || sample.get<Odometry>() != nullptr) poses[name].add(sample);
   }
 
   std::map<std::string, engine::ScanSurvey> scans;
   std::map<std::string, engine::FixSurvey> fixes;
+  std::map<std::string, engine::PoseSurvey> poses;
 };
 
 using ScanFindingsByName = std::map<std::string, engine::ScanFindings>;
@@ -37,12 +41,25 @@ report::Summary summarize(const StreamCount& counted, const ScanFindingsByName& 
   report::Summary part;
   if (stream.kind == Kind::kScan) part = report::summarize(scans.at(stream.name));
   if (stream.kind == Kind::kFix) part = report::summarize(surveys.fixes[stream.name].findings());
+  if (const auto poses = surveys.poses.find(stream.name); poses != surveys.poses.end()) {
+    part = report::summarize(poses->second.findings());
+  }
   if (counted.steps_back > 0 && stream.kind != Kind::kOther) {
     part.text +=
         fmt::format("  Its stamps step back {}\n", report::counted(counted.steps_back, "time"));
   }
   if (stream.is_added() || counted.count == 0) part.text.clear();
   return part;
+}
+
+report::Json draw(const io::Log& log, const Selection& selection) {
+  Sketch sketch(selection);
+  read_placed(log, "Drawing", {true, false}, [&](Sample&& sample) {
+    if (!selection.takes(*sample.stream)) return;
+    sketch.draw(sample);
+    sketch.follow(sample);
+  });
+  return sketch.finish();
 }
 
 /// Writes the files that were asked for, and says so.
@@ -114,14 +131,15 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
   for (const StreamCount& counted : listed) {
     report::add_to_stream(summary, counted.stream->name, summarize(counted, scans, surveys));
   }
+  if (!files.report.empty()) summary.charts = draw(log, selection);
   summary.text += save_sectors(scans, selection, options);
   return summary;
 }
 
 Command check_command() {
   return {"check",
-          "List a log's streams, blind sectors and outages",
-          "navmend check run.mcap\n"
+          "List a log's streams, blind sectors, outages and pose jumps",
+          "navmend check run.mcap --report run.html\n"
           "# Keep the blind sectors, for later repairs and for the robot\n"
           "navmend check run.mcap --save-config robot.yaml --save-laser-filters filters.yaml",
           Command::Inputs::kLogs,

@@ -12,12 +12,28 @@
 #include "navmend/jobs/watch.hpp"
 
 namespace navmend::jobs {
+namespace {
+
+Command with_report(Command command) {
+  command.has_report = true;
+  return command;
+}
+
+}  // namespace
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = {
-      check_command(),      repair_command(),      convert_command(),    simulate_command(),
-      train_scan_command(), train_track_command(), forecast_command(),   watch_command(),
-      eval_scan_command(),  eval_gnss_command(),   eval_track_command(),
+      with_report(check_command()),
+      with_report(repair_command()),
+      convert_command(),
+      simulate_command(),
+      train_scan_command(),
+      train_track_command(),
+      with_report(forecast_command()),
+      with_report(watch_command()),
+      with_report(eval_scan_command()),
+      with_report(eval_gnss_command()),
+      with_report(eval_track_command()),
   };
   return all;
 }

@@ -7,6 +7,7 @@
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
 #include "navmend/jobs/scan_files.hpp"
+#include "navmend/jobs/sketch.hpp"
 #include "navmend/lidar/scan_model.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scan_repair.hpp"
@@ -145,7 +146,10 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   const std::vector<StreamPtr> repaired = streams_to_repair(log, selection, format);
   const engine::EngineOptions plan = plan_repair(files, options.engine, repaired, found, monitor);
 
+  std::optional<Sketch> sketch;
+  if (!files.report.empty()) sketch.emplace(selection);
   engine::Engine engine(plan, [&](Sample&& made) {
+    if (sketch && made.stream->role != Role::kMasked) sketch->draw(made);
     if (format.is_bag() || made.stream->role != Role::kMasked) sink->write(made);
   });
   for (const StreamPtr& stream : repaired) {
@@ -174,6 +178,10 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   };
   const std::vector<StreamPtr> streams = log.read("Repairing", {}, [&](Sample&& sample) {
     if (is_kept(*sample.stream)) sink->write(sample);
+    if (sketch && selection.takes(*sample.stream)) {
+      sketch->follow(sample);
+      if (sample.stream->kind == Kind::kImu) sketch->draw(sample);
+    }
     if (feeds_engine(*sample.stream)) engine.push(std::move(sample));
   });
   engine.finish();
@@ -184,7 +192,9 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
     save_scan_files(*stage, plan.of(name).scan);
   }
   sink->commit();
-  return summarize(engine, found, repaired, files.output);
+  report::Summary summary = summarize(engine, found, repaired, files.output);
+  if (sketch) summary.charts = sketch->finish();
+  return summary;
 }
 
 Command repair_command() {

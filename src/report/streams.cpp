@@ -16,6 +16,7 @@ Summary summarize(const std::vector<StreamCount>& streams) {
     Json entry = {
         {"name", stream.name}, {"kind", to_string(stream.kind)}, {"count", counted.count}};
     if (!stream.encoding.type.empty()) entry["type"] = stream.encoding.type;
+    if (stream.is_added()) entry["added"] = true;
     if (counted.count > 0) {
       entry.update({{"start_s", to_seconds(counted.first)},
                     {"duration_s", counted.duration_s()},

@@ -15,7 +15,7 @@ struct CheckOptions {
 
 void describe(CheckOptions& options, OptionTable& table);
 
-/// Lists the streams of logs, with their rates, blind sectors and outages.
+/// Lists the streams of logs, with their rates, blind sectors, outages and pose jumps.
 report::Summary check(const Files& files, const CheckOptions& options,
                       Monitor& monitor = silent_monitor());
 

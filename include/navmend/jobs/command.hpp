@@ -17,6 +17,8 @@ struct Files {
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path output;    ///< Empty for a job that writes nothing.
   std::filesystem::path config{};  ///< Already read; named so that no output replaces it.
+  std::filesystem::path
+      report{};  ///< If given, the job fills Summary::charts; run() writes the page.
 };
 
 /// A job as front ends offer it. In C++, call the job's own function instead.
@@ -32,6 +34,7 @@ struct Command {
   Output output;
   void (*describe)(OptionTable&);
   std::function<report::Summary(const Files&, const Settings&, Monitor&)> run;
+  bool has_report = false;
 };
 
 /// Command::describe for a job's options struct.
@@ -54,9 +57,10 @@ OptionTable options_of(const Command& command);
 /// Reads a config file into `settings`. Throws InputError.
 void load_config(const std::filesystem::path& file, Settings& settings);
 
-/// Runs a command on as many threads as the settings allow. Throws Error.
-report::Summary run(const Command& command, const Files& files, const Settings& settings,
-                    Monitor& monitor);
+/// Runs a command on as many threads as the settings allow, and writes its report if they ask for
+/// one. That ends with `invocation`, the words that were typed. Throws Error.
+report::Summary run(const Command& command, Files files, const Settings& settings, Monitor& monitor,
+                    std::string_view invocation = {});
 
 /// Throws UsageError if writing `output` would replace one of `inputs`, or add to a folder that is
 /// one. Every job calls this for each file that it writes.

@@ -1,0 +1,3 @@
+printWidth: 100
+bracketSpacing: false
+arrowParens: avoid

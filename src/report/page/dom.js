@@ -1,0 +1,124 @@
+// The page's building blocks, and its words for numbers. Text enters the page only as text nodes.
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  for (const child of children.flat()) if (child) made.append(child);
+  return made;
+}
+
+function colour(name, opacity = 1) {
+  const value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  return (
+    value +
+    Math.round(255 * opacity)
+      .toString(16)
+      .padStart(2, "0")
+  );
+}
+
+/** `width` is "third", "half", "most" or "whole". */
+function card(title, width, ...content) {
+  return element("div", {className: `card ${width}`}, element("h3", {}, title), ...content);
+}
+
+/** Cards above one another, beside a card of width "most". */
+function column(...cards) {
+  return element("div", {className: "column"}, ...cards);
+}
+
+function section(title, name, ...cards) {
+  const heading = element("h2", {}, title, name && element("span", {}, name));
+  return element("section", {}, heading, element("div", {className: "cards"}, ...cards));
+}
+
+function note(text) {
+  return element("p", {className: "note"}, text);
+}
+
+/** Each entry is [symbol, colour's name, meaning], or false. */
+function legend(...entries) {
+  return element(
+    "div",
+    {className: "legend"},
+    entries
+      .filter(Boolean)
+      .map(([symbol, tint, words]) =>
+        element("span", {}, element("b", {style: `color: var(--${tint})`}, symbol), words),
+      ),
+  );
+}
+
+/** With `choose`, a row can be clicked, or reached with Tab and Enter. Long tables grow on demand. */
+function table(header, rows, choose) {
+  const kRowsAtOnce = 300;
+  const body = element("tbody");
+  const addRow = (cells, index) => {
+    const row = element(
+      "tr",
+      {},
+      cells.map(cell => element("td", {}, String(cell))),
+    );
+    body.append(row);
+    if (!choose) return;
+    row.tabIndex = 0;
+    row.onclick = () => {
+      body.querySelector(".chosen")?.classList.remove("chosen");
+      row.classList.add("chosen");
+      choose(index);
+    };
+    row.onkeydown = event => event.key === "Enter" && row.click();
+  };
+  const more = element("button", {}, `Show all ${grouped(rows.length)}`);
+  const grow = count => {
+    for (let i = body.children.length; i < Math.min(count, rows.length); ++i) addRow(rows[i], i);
+    more.hidden = count >= rows.length;
+  };
+  more.onclick = () => grow(rows.length);
+  grow(kRowsAtOnce);
+  const head = element(
+    "thead",
+    {},
+    element(
+      "tr",
+      {},
+      header.map(name => element("th", {}, name)),
+    ),
+  );
+  return element("div", {className: "scroll"}, element("table", {}, head, body), more);
+}
+
+const grouped = count => count.toLocaleString("en-US");
+const counted = (count, noun, plural = `${noun}s`) =>
+  `${grouped(count)} ${count === 1 ? noun : plural}`;
+const rounded = value => (value === null ? "–" : String(Number(value.toPrecision(3))));
+const percent = (share, digits = 0) => (share === null ? "–" : `${(100 * share).toFixed(digits)}%`);
+const total = values => values.reduce((sum, value) => sum + value, 0);
+const greatest = values => values.reduce((most, value) => Math.max(most, value), -Infinity);
+const least = values => -greatest(values.map(value => -value));
+const best = (items, cost) => items.reduce((a, b) => (cost(b) < cost(a) ? b : a));
+
+function lengthText(metres) {
+  if (metres === null || metres === undefined) return "–";
+  if (metres >= 0.9995) return `${rounded(metres)} m`;
+  return metres >= 0.01 ? `${rounded(100 * metres)} cm` : `${rounded(1000 * metres)} mm`;
+}
+
+function durationText(seconds) {
+  if (seconds < 99.95) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+/** NaN if there are no values. */
+function quantile(values, share) {
+  const sorted = Float64Array.from(values).sort();
+  return sorted.length ? sorted[Math.round(share * (sorted.length - 1))] : NaN;
+}
+
+/** The values' span, less those that lie far outside that of the middle 98%. */
+function usualSpan(values) {
+  const [low, high] = [quantile(values, 0.01), quantile(values, 0.99)];
+  const usual = values.filter(value => value >= 2 * low - high && value <= 2 * high - low);
+  return {min: least(usual), max: greatest(usual), outliers: values.length - usual.length};
+}
