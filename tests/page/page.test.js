@@ -107,7 +107,7 @@ test("repair shows all three jobs, scrubs its scans and zooms to an outage", () 
     assert.notEqual(await picture(scan), middle);
     assert.match(
       await page.getByText(/^At /).textContent(),
-      /^At 10\.0 s: \d+ beams measured, \d+ estimated/,
+      /^At 0:10\.0, \d+ beams measured, \d+ estimated/,
     );
 
     const track = page.getByLabel("The track, to scale");
@@ -141,10 +141,7 @@ test("forecast and watch show the path, the residuals and the alarm", async () =
   for (const command of ["forecast", "watch"]) {
     await withReport(`${command} run.mcap --stream /pose -o out.csv`, async page => {
       await expectTitles(page, ["Forecasts", "Residuals", "Timeline"]);
-      assert.match(
-        await page.locator("tbody tr").first().innerText(),
-        /1 min 40 s\s+jump\s+(59|60)/,
-      );
+      assert.match(await page.locator("tbody tr").first().innerText(), /1:40\.0\s+jump\s+(59|60)/);
     });
   }
 });

@@ -99,6 +99,7 @@ const best = (items, cost) => items.reduce((a, b) => (cost(b) < cost(a) ? b : a)
 
 function lengthText(metres) {
   if (metres === null || metres === undefined) return "–";
+  if (metres >= 999.5) return `${rounded(metres / 1000)} km`;
   if (metres >= 0.9995) return `${rounded(metres)} m`;
   return metres >= 0.01 ? `${rounded(100 * metres)} cm` : `${rounded(1000 * metres)} mm`;
 }
@@ -108,6 +109,14 @@ function durationText(seconds) {
   const whole = Math.round(seconds);
   if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+/** A moment of the log, such as "1:02:07.5". */
+function clockText(seconds) {
+  const tenths = Math.round(10 * Math.max(seconds, 0));
+  const [hours, minutes] = [Math.floor(tenths / 36000), Math.floor(tenths / 600) % 60];
+  const rest = ((tenths % 600) / 10).toFixed(1).padStart(4, "0");
+  return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${rest}` : `${minutes}:${rest}`;
 }
 
 /** NaN if there are no values. */

@@ -82,36 +82,36 @@ function trackPlan(fixes, lines) {
 
 function outageTable(outages, fixes, plan) {
   const repaired = "estimated" in outages[0];
+  const madeText = gap => {
+    if (gap.declined) return `${gap.estimated} of ${gap.estimated + gap.declined}`;
+    return (
+      gap.estimated ||
+      (fixes.some(fix => fix.state === "estimated" && Math.abs(fix.timeS - gap.startS) < 0.5)
+        ? "receiver's"
+        : 0)
+    );
+  };
   const rows = outages.map(gap => [
-    durationText(gap.startS),
+    clockText(gap.startS),
     durationText(gap.duration_s),
-    ...(repaired
-      ? [
-          gap.declined ? `${gap.estimated} of ${gap.estimated + gap.declined}` : gap.estimated,
-          lengthText(gap.bound_m),
-        ]
-      : []),
+    ...(repaired ? [madeText(gap), lengthText(gap.bound_m)] : []),
   ]);
-  return table(
-    ["From start", "Length", ...(repaired ? ["Fixes made", "Widest bound"] : [])],
-    rows,
-    index => {
-      const gap = outages[index];
-      const first = Math.max(
-        fixes.findLastIndex(fix => fix.timeS < gap.startS - 0.002),
-        0,
+  return table(["At", "Length", ...(repaired ? ["Fixes", "Bound"] : [])], rows, index => {
+    const gap = outages[index];
+    const first = Math.max(
+      fixes.findLastIndex(fix => fix.timeS < gap.startS - 0.002),
+      0,
+    );
+    const last = fixes.findIndex(fix => fix.timeS >= gap.endS - 0.002);
+    const corners = fixes
+      .slice(first, last < 0 ? undefined : last + 1)
+      .flatMap(fix =>
+        [-1, 1].map(side => [fix.east + side * fix.boundM, fix.north + side * fix.boundM]),
       );
-      const last = fixes.findIndex(fix => fix.timeS >= gap.endS - 0.002);
-      const corners = fixes
-        .slice(first, last < 0 ? undefined : last + 1)
-        .flatMap(fix =>
-          [-1, 1].map(side => [fix.east + side * fix.boundM, fix.north + side * fix.boundM]),
-        );
-      plan.fit(corners, 5);
-      plan.zoom(0.75);
-      plan.box.scrollIntoView({block: "nearest"});
-    },
-  );
+    plan.fit(corners, 5);
+    plan.zoom(0.75);
+    plan.box.scrollIntoView({block: "nearest"});
+  });
 }
 
 /** The track in a box that can be turned, with its height stretched to show. */
@@ -124,7 +124,7 @@ function altitudeView(fixes, lines) {
   let [turn, tilt] = [-0.5, 0.5];
 
   const view = new Drawing("The track with its altitude", (pen, width, height) => {
-    const scale = Math.min(width / 1.6, height / 1.05);
+    const scale = Math.min((width - 70) / 1.4, height / 1.05);
     const project = (x, y, z) => {
       const [right, away] = [(x - 0.5) * wide, (y - 0.5) * deep];
       const depth = right * Math.sin(turn) + away * Math.cos(turn);
@@ -135,7 +135,7 @@ function altitudeView(fixes, lines) {
     };
     const pixel = (fix, z = Math.min(Math.max((fix.altitude - up.min) / up.size, 0), 1)) =>
       project((fix.east - east.min) / east.size, (fix.north - north.min) / north.size, z);
-    const having = line => line.map(fix => (fix && fix.altitude !== null ? fix : null));
+    const having = line => line.filter(fix => fix?.altitude !== null);
 
     stroke(
       pen,

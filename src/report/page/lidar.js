@@ -156,7 +156,7 @@ function frameText(frame, beams) {
   const counts = bounds.length
     ? `${bounds.length} estimated (median bound ${lengthText(quantile(bounds, 0.5))}), ${count("declined")} declined`
     : `${count("declined")} blind and not estimated`;
-  return `At ${durationText(frame.time_s)}: ${count("measured")} beams measured, ${counts}.`;
+  return `At ${clockText(frame.time_s)}, ${count("measured")} beams measured, ${counts}.`;
 }
 
 function scanPlayer({frames, matched, count}, blind) {

@@ -13,7 +13,7 @@ class Drawing {
 
   redraw() {
     const {clientWidth: width, clientHeight: height} = this.box;
-    if (!width) return;
+    if (width < 100) return;
     this.canvas.width = width * devicePixelRatio;
     this.canvas.height = height * devicePixelRatio;
     const pen = this.canvas.getContext("2d");

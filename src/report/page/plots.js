@@ -32,8 +32,11 @@ function logAxis(title, settings = {}) {
 function timeAxis(endS) {
   const [unit, seconds] = endS > 3 * 3600 ? ["h", 3600] : endS > 900 ? ["min", 60] : ["s", 1];
   const ticks = {callback: value => rounded(value / seconds)};
-  if (seconds > 1) ticks.stepSize = seconds * roundStep(endS / seconds / 6);
-  return axis(`Time from the start (${unit})`, {min: 0, max: endS, ticks});
+  const afterBuildTicks = scale => {
+    const step = seconds * roundStep(endS / seconds / Math.max(scale.chart.width / 110, 3) || 1);
+    scale.ticks = Array.from({length: Math.floor(endS / step) + 1}, (_, i) => ({value: i * step}));
+  };
+  return axis(`Time from the start (${unit})`, {min: 0, max: endS || 1, ticks, afterBuildTicks});
 }
 
 /** The next of 1, 2, 5, 10, 20 and so on. */

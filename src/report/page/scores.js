@@ -38,6 +38,35 @@ function wilcoxonTable(pairs) {
   );
 }
 
+function learnerCards({split, train_scans: trained, test_scans: tested, methods}) {
+  const rows = methods.map(score => [
+    score.method,
+    lengthText(score.mae_m),
+    lengthText(score.rmse_m),
+    `${rounded(score.fit_s)} s`,
+    `${rounded(score.scan_us)} µs`,
+    `${rounded(score.model_bytes / 1e6)} MB`,
+  ]);
+  return [
+    card(
+      "Error per learner",
+      "half",
+      barPlot(
+        "Mean absolute error (m)",
+        methods.map(score => [score.method, score.mae_m]),
+      ),
+    ),
+    card(
+      "Learners",
+      "half",
+      table(["Learner", "MAE", "RMSE", "Training", "Per scan", "Size"], rows),
+      note(
+        `Trained on ${counted(trained, "scan")} and tested on ${grouped(tested)}; split: ${split}.`,
+      ),
+    ),
+  ];
+}
+
 function localizationAdvice(localization) {
   const advice = (task, effect) =>
     effect === "helps"
@@ -52,7 +81,7 @@ function localizationAdvice(localization) {
 }
 
 function scanScores({summary}, verdict) {
-  const {methods, localization, sweep, wilcoxon} = summary;
+  const {methods, learners, localization, sweep, wilcoxon} = summary;
   const winner = best(methods, score => score.mae_m ?? Infinity);
   const naive = methods.find(score => score.method === "interpolate");
   verdict.found.push(
@@ -107,6 +136,7 @@ function scanScores({summary}, verdict) {
       "whole",
       table(["Method", "MAE", "RMSE", "Filled", "In bound", "Too far", "Time per scan"], rows),
     ),
+    learners && learnerCards(learners),
     sweep && card("Tuning curve", "whole", sweepPlot(sweep)),
     wilcoxon?.length > 0 &&
       card(

@@ -102,7 +102,7 @@ function trackSection(chart) {
   const endS = greatest([path, alarms, residuals].map(rows => rows.at(-1)?.[0] ?? 0));
   const plan = pathPlan(chart);
   const rows = alarms.map(([timeS, , , kind, size]) => [
-    durationText(timeS),
+    clockText(timeS),
     kind,
     alarmSizeText(kind, size),
   ]);
@@ -128,7 +128,7 @@ function trackSection(chart) {
         "Alarms",
         "",
         alarms.length
-          ? [table(["From start", "Kind", "Size"], rows, zoom), note("Choose a row to zoom to it.")]
+          ? [table(["At", "Kind", "Size"], rows, zoom), note("Choose a row to zoom to it.")]
           : note("There were none."),
       ),
       card("Timeline", "", alarmTimeline(alarms, endS)),

@@ -68,9 +68,12 @@ class Verdict {
     const kinds = kAlarmKinds
       .map(kind => [kind, alarms.filter(alarm => alarm[3] === kind).length])
       .filter(([, count]) => count);
+    const kindsText = kinds
+      .map(([kind, count]) => (kinds.length > 1 ? `${kind}: ${grouped(count)}` : kind))
+      .join(", ");
     this.found.push(
       alarms.length
-        ? `${name} raised ${counted(alarms.length, "alarm")}, for ${kinds.map(([kind, count]) => (kinds.length > 1 ? `${kind} (${grouped(count)})` : kind)).join(", ")}.`
+        ? `${name} raised ${counted(alarms.length, "alarm")} (${kindsText}).`
         : `${name} kept to its forecast path.`,
     );
     if (Number.isFinite(summary.ade_m)) {
@@ -79,7 +82,7 @@ class Verdict {
       );
     }
     if (alarms.length)
-      this.next.push(`Look into the source of ${name}, first at ${durationText(alarms[0][0])}.`);
+      this.next.push(`Look into the source of ${name}, first at ${clockText(alarms[0][0])}.`);
     if (summary.used_wheels === false)
       this.next.push("Add wheel odometry, or slow drift goes unseen.");
     if (summary.false_alarm_rate_supported === false) {
