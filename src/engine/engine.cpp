@@ -35,6 +35,13 @@ void Engine::declare(const StreamPtr& stream) {
   if (stream->kind == Kind::kFix) start(fix_stages_, options_.of(stream->name).fix);
 }
 
+const TrackStage& Engine::follow(const Stream& stream, const TrackOptions& options,
+                                 track::Listeners listeners) {
+  track_stages_.push_back(std::make_unique<TrackStage>(stream, options, std::move(listeners)));
+  stages_.push_back(track_stages_.back().get());
+  return *track_stages_.back();
+}
+
 void Engine::take(Sample sample) {
   if (sample.stream->is_added() || sample.get<std::monostate>() != nullptr) return;
   placer_.push(std::move(sample));

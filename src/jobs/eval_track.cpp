@@ -26,7 +26,7 @@ struct PoseKeeper final : engine::Stage {
 }  // namespace
 
 void describe(EvalTrackOptions& options, OptionTable& table) {
-  describe(options.trial, table);
+  describe(options.trial.defaults, table);
   describe(options.log, table);
 }
 
@@ -36,9 +36,9 @@ report::Summary eval_track(const Files& files, const EvalTrackOptions& options, 
   keeper.name = log.stream().name;
   log.play("Loading", keeper);
   try {
-    return log.titled(
-        fmt::format("Forecasts of {}", keeper.name),
-        report::summarize(eval::score_forecasters(keeper.poses, options.trial, monitor)));
+    return log.titled(fmt::format("Forecasts of {}", keeper.name),
+                      report::summarize(eval::score_forecasters(
+                          keeper.poses, options.trial.of(keeper.name), monitor)));
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
@@ -55,7 +55,7 @@ Command eval_track_command() {
           Command::Inputs::kLogs,
           Command::Output::kNone,
           describe_defaults<EvalTrackOptions>,
-          run_with<EvalTrackOptions, eval_track>};
+          run_with_sections<EvalTrackOptions, &EvalTrackOptions::trial, eval_track>};
 }
 
 }  // namespace navmend::jobs

@@ -9,13 +9,14 @@
 namespace navmend::jobs {
 
 void describe(ForecastOptions& options, OptionTable& table) {
-  describe(options.forecast, table);
+  describe(options.forecast.defaults, table);
   describe(options.log, table);
 }
 
 report::Summary forecast(const Files& files, const ForecastOptions& options, Monitor& monitor) {
-  protect_inputs({options.forecast.model_file}, files.output);
   const TrackLog log(files, options.log, monitor);
+  const track::ForecastOptions& own = options.forecast.of(log.stream().name);
+  protect_inputs({own.model_file}, files.output);
   io::ForecastTable table(files.output, log.has_height(), log.stream().kind == Kind::kFix);
 
   std::optional<engine::TrackStage> stage;
@@ -28,7 +29,7 @@ report::Summary forecast(const Files& files, const ForecastOptions& options, Mon
     }
   };
   const std::string no_wheels(engine::TrackOptions::kNoWheels);
-  stage.emplace(log.stream(), engine::TrackOptions{options.forecast, {}, no_wheels}, listeners);
+  stage.emplace(log.stream(), engine::TrackOptions{own, {}, no_wheels}, listeners);
   log.play("Forecasting", *stage);
   table.commit();
   return log.titled(fmt::format("Forecast {} to {}", log.stream().name, files.output.string()),
@@ -47,7 +48,7 @@ Command forecast_command() {
       Command::Inputs::kLogs,
       Command::Output::kLog,
       describe_defaults<ForecastOptions>,
-      run_with<ForecastOptions, forecast>};
+      run_with_sections<ForecastOptions, &ForecastOptions::forecast, forecast>};
 }
 
 }  // namespace navmend::jobs

@@ -38,18 +38,18 @@ track::Model fit_forecaster(const TrackLog& log, engine::TrackOptions options,
 }  // namespace
 
 void describe(TrainTrackOptions& options, OptionTable& table) {
-  describe(options.track, table);
+  describe(options.track.defaults, table);
   describe(options.learners, table);
   describe(options.log, table);
 }
 
 report::Summary train_track(const Files& files, const TrainTrackOptions& options,
                             Monitor& monitor) {
-  protect_inputs({options.track.forecast.model_file}, files.output);
   const TrackLog log(files, options.log, monitor);
-  OutputFile file(files.output);
-  engine::TrackOptions track = options.track;
+  engine::TrackOptions track = options.track.of(log.stream().name);
   track.wheels = log.wheels(track.wheels);
+  protect_inputs({track.forecast.model_file}, files.output);
+  OutputFile file(files.output);
   track.watch.trusts_poses = true;
 
   report::Summary fitting;
@@ -88,7 +88,7 @@ Command train_track_command() {
           Command::Inputs::kLogs,
           Command::Output::kModel,
           describe_defaults<TrainTrackOptions>,
-          run_with<TrainTrackOptions, train_track>};
+          run_with_sections<TrainTrackOptions, &TrainTrackOptions::track, train_track>};
 }
 
 }  // namespace navmend::jobs

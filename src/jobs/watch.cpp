@@ -9,7 +9,7 @@
 namespace navmend::jobs {
 
 void describe(WatchOptions& options, OptionTable& table) {
-  describe(options.track, table);
+  describe(options.track.defaults, table);
   table.add("fail_on_alarm", options.fail_on_alarm, "Exit with status 1 if there is an alarm")
       .flag();
   describe(options.log, table);
@@ -17,8 +17,10 @@ void describe(WatchOptions& options, OptionTable& table) {
 
 report::Summary watch(const Files& files, const WatchOptions& options, Monitor& monitor) {
   constexpr std::size_t kMostInSummary = 1000;
-  protect_inputs({options.track.forecast.model_file}, files.output);
   const TrackLog log(files, options.log, monitor);
+  engine::TrackOptions track = options.track.of(log.stream().name);
+  track.wheels = log.wheels(track.wheels);
+  protect_inputs({track.forecast.model_file}, files.output);
   io::AlarmTable table(files.output);
 
   // A short event may end inside a long one, so each waits for those raised before it.
@@ -33,8 +35,6 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
       if (first_alarms.size() < kMostInSummary) first_alarms.push_back(alarm);
     }
   };
-  engine::TrackOptions track = options.track;
-  track.wheels = log.wheels(track.wheels);
   engine::TrackStage stage(log.stream(), track, listeners);
   log.play("Watching", stage);
   table.commit();
@@ -58,7 +58,7 @@ Command watch_command() {
           Command::Inputs::kLogs,
           Command::Output::kLog,
           describe_defaults<WatchOptions>,
-          run_with<WatchOptions, watch>};
+          run_with_sections<WatchOptions, &WatchOptions::track, watch>};
 }
 
 }  // namespace navmend::jobs

@@ -53,9 +53,11 @@ void Network::randomize(const Layer& layer, float gain, Random& random) {
 
 void Network::require_finite() const {
   const auto is_finite = [](float value) { return std::isfinite(value); };
+  const auto is_square = [](float value) { return value >= 0; };
   if (!std::all_of(parameters_.begin(), parameters_.end(), is_finite) ||
-      !std::all_of(moments_.begin(), moments_.end(), is_finite)) {
-    throw Error("a network has weights that are not finite");
+      !std::all_of(moments_.begin(), moments_.end(), is_finite) ||
+      !std::all_of(moments_.begin() + moments_.size() / 2, moments_.end(), is_square)) {
+    throw Error("it has a network whose weights make no sense");
   }
 }
 
@@ -121,7 +123,10 @@ void Network::step(const Examples& batch, const AdamOptions& options) {
   constexpr float kMeanDecay = 0.9F;
   constexpr float kSquareDecay = 0.999F;
   thread_local std::vector<float> slopes;
-  if (!std::isfinite(gradient(batch, options.huber_delta, slopes))) return;
+  constexpr float kSteepest = 1e12F;  // Its square must stay finite.
+  gradient(batch, options.huber_delta, slopes);
+  const auto is_wild = [](float slope) { return !(std::abs(slope) < kSteepest); };
+  if (std::count_if(slopes.begin(), slopes.end(), is_wild) > 0) return;
 
   const auto steps = static_cast<double>(++steps_);
   const double correction =

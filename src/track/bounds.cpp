@@ -8,6 +8,8 @@ namespace {
 constexpr std::array<std::int64_t, 3> kRecentRows = {3, 15, 100};
 constexpr std::uint32_t kLeastErrors = 20;  // To name a 95th percentile.
 constexpr double kMostNudge = 2;
+constexpr double kLeastNudge =
+    -0.2;  // A calm spell must not leave the bounds tight for the next turn.
 
 double mean_change_m(const Window& window, int changes) {
   return (window.moves.topRows(changes) - window.moves.middleRows(1, changes))
@@ -66,7 +68,7 @@ double Bounds::blind_bound_m(const Window& window, int step, double period_s) co
 }
 
 void Bounds::observe(const Ticket& ticket, int step, double error_m) {
-  constexpr double kNudge = 0.02;
+  constexpr double kNudge = 0.05;
   if (step == 0) {
     ++rows_;
     for (std::size_t i = 0; i < recent_m_.size(); ++i) {
@@ -78,7 +80,7 @@ void Bounds::observe(const Ticket& ticket, int step, double error_m) {
   calibrators_[step].observe(static_cast<float>(error_m / ticket.scale_m));
   if (!ticket.is_calibrated) return;
   const double surplus = (error_m > ticket.bounds_m[step] ? 1 : 0) - 0.05;
-  nudges_[step] = std::clamp(nudges_[step] + kNudge * surplus, -kMostNudge / 4, kMostNudge);
+  nudges_[step] = std::clamp(nudges_[step] + kNudge * surplus, kLeastNudge, kMostNudge);
 }
 
 void Bounds::close(const Ticket& ticket, const Window& window, double mean_error_m,

@@ -130,6 +130,9 @@ bool Follower::watch_row() {
   row.turn_rad = now.yaw_rad - last_row_->spot.yaw_rad;
 
   const Verdict verdict = watcher_.judge(row);
+  if (listeners_.on_residual && !std::isnan(verdict.miss_m)) {
+    listeners_.on_residual(row.time, verdict.miss_m, verdict.limit_m);
+  }
   if (verdict.mend) trail_.mend(verdict.mend->from, verdict.mend->move);
   if (verdict.restarts) {
     restart();

@@ -10,6 +10,7 @@
 #include "navmend/data/scan_placer.hpp"
 #include "navmend/engine/fix_stage.hpp"
 #include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/track_stage.hpp"
 #include "navmend/lidar/blind_sectors.hpp"
 
 namespace navmend::engine {
@@ -39,6 +40,11 @@ class Engine {
   /// Starts a stream's stage now rather than at its first sample, so that the stage sees the other
   /// sensors from the start, and can ask for a preview.
   void declare(const StreamPtr& stream);
+
+  /// Also forecasts and watches a stream of poses, odometry or fixes, from now on. The listeners
+  /// are called like `emit`, and the stage lives as long as the engine. Throws as TrackStage does.
+  const TrackStage& follow(const Stream& stream, const TrackOptions& options,
+                           track::Listeners listeners);
 
   /// Whether the result gains if the whole log first goes through preview(), then end_preview().
   [[nodiscard]] bool wants_preview() const;
@@ -73,6 +79,7 @@ class Engine {
   ScanPlacer placer_;
   std::map<std::string, std::unique_ptr<ScanStage>> scan_stages_;
   std::map<std::string, std::unique_ptr<FixStage>> fix_stages_;
+  std::vector<std::unique_ptr<TrackStage>> track_stages_;
   std::vector<Stage*> stages_;
 };
 

@@ -6,7 +6,7 @@
 namespace navmend::jobs {
 
 struct EvalTrackOptions {
-  eval::TrackTrialOptions trial;
+  PerStream<eval::TrackTrialOptions> trial;
   LogOptions log;
 };
 

@@ -6,7 +6,7 @@
 namespace navmend::jobs {
 
 struct ForecastOptions {
-  track::ForecastOptions forecast;
+  PerStream<track::ForecastOptions> forecast;
   LogOptions log;
 };
 

@@ -7,7 +7,7 @@
 namespace navmend::jobs {
 
 struct TrainTrackOptions {
-  engine::TrackOptions track;  ///< With a model, training goes on from it.
+  PerStream<engine::TrackOptions> track;  ///< With a model, training goes on from it.
   track::TrainOptions learners;
   LogOptions log;
 };

@@ -6,7 +6,7 @@
 namespace navmend::jobs {
 
 struct WatchOptions {
-  engine::TrackOptions track;
+  PerStream<engine::TrackOptions> track;
   bool fail_on_alarm = false;
   LogOptions log;
 };

@@ -23,6 +23,9 @@ struct Listeners {
   std::function<void(const Alarm&)> on_alarm;
   std::function<void(const Outcome&)> on_outcome;  ///< For about one forecast a period.
   std::function<void(const Move&)> on_move;
+
+  /// How far a pose lay from where it was expected, and the distance that would make it a jump.
+  std::function<void(Time, double residual_m, double threshold_m)> on_residual;
 };
 
 struct TrackSummary {

@@ -14,6 +14,7 @@ constexpr std::int64_t kCalibratedRows = 20;
 constexpr std::int64_t kExperiencedRows = 200;
 constexpr int kLongestDrift = 1200;  // Rows. After that the wheels are taken to have changed.
 
+constexpr double kSlip = 0.015;       // Of the way and of the turns, for wheels on a good floor.
 constexpr double kWheelLeverM = 0.1;  // Gives a turn the size of a way.
 
 double size_of(AlarmKind kind, const Eigen::Vector3d& gap) {
@@ -110,11 +111,11 @@ Eigen::Vector3d DriftWatch::beyond_burst(const Eigen::Vector3d& gap, std::size_t
   return least * rows / std::max<double>(rows - std::min(rows, kBurstRows), kBurstRows);
 }
 
+double DriftWatch::noise_m() const { return std::max(routine_.rare_miss_m(), options_.min_jump_m); }
+
 DriftWatch::Scores DriftWatch::score() const {
-  constexpr double kSlip = 0.015;  // Of the way and of the turns, for wheels on a good floor.
   constexpr double kLostS = 0.04;  // Of driving, when an odometry message is lost or late.
   constexpr double kYawNoiseRad = radians(2);
-  const double noise_m = std::max(routine_.rare_miss_m(), options_.min_jump_m);
   const double unknown_lever_m = kWheelLeverM / square(1 + routine_.wheel_turn_rad);
   Scores scores;
   double way_m = 0;
@@ -132,7 +133,7 @@ DriftWatch::Scores DriftWatch::score() const {
         beyond_skew(scores.gap, rows).cwiseMin(beyond_burst(scores.gap, rows));
     const double share = kSlip + kLostS / duration_s;
     scores.drift =
-        std::max(scores.drift, gap.x() / (noise_m + share * way_m + unknown_lever_m * turn_rad));
+        std::max(scores.drift, gap.x() / (noise_m() + share * way_m + unknown_lever_m * turn_rad));
     scores.yaw = std::max(scores.yaw, gap.z() / (kYawNoiseRad + share * turn_rad));
   }
   return scores;
@@ -157,20 +158,33 @@ void DriftWatch::assess(Time now) {
   if (recent_.size() >= Routine::kDriftRows + kCalibrationSpan) calibrate();
 }
 
-// An event is over once the gap grows at under a quarter of its fastest rate.
+void DriftWatch::excuse() {
+  skip();
+  if (event_ || !has_compared_) return;
+  recent_.clear();
+  event_ = {{0, {}, AlarmKind::kDrift}, Eigen::Vector3d::Zero()};
+}
+
+// An event is over once the robot drives and the gap grows at under a quarter of its fastest rate,
+// or no faster than slip explains.
 void DriftWatch::follow_event() {
   constexpr std::size_t kRateRows = 25;
   Event& event = *event_;
   event.gap += recent_[0].gap;
   if (recent_.size() > kRateRows) recent_.resize(kRateRows);
   Eigen::Vector3d lately = Eigen::Vector3d::Zero();
-  for (const Comparison& row : recent_) lately += row.gap;
-  const double rate = event.alarm.kind == AlarmKind::kHeading
-                          ? std::copysign(1.0, event.gap.z()) * lately.z()
-                          : event.gap.head<2>().normalized().dot(lately.head<2>());
+  double way_m = 0;
+  for (const Comparison& row : recent_) {
+    lately += row.gap;
+    way_m += row.way_m;
+  }
+  const double rate = size_of(event.alarm.kind, lately);
   event.fastest = std::max(event.fastest, rate);
-  if (++event.rows >= kLongestDrift) routine_.forget_wheels();
-  if (event.rows >= kLongestDrift || rate <= event.fastest / 4) close();
+  const double slip_m = event.alarm.number == 0 ? 2 * (noise_m() + kSlip * way_m) : 0;
+  const bool is_over = recent_.size() == kRateRows && way_m > 2 * noise_m() &&
+                       rate <= std::max(event.fastest / 4, slip_m);
+  if (recent_[0].way_m > 0 && ++event.rows >= kLongestDrift) routine_.forget_wheels();
+  if (is_over || event.rows >= kLongestDrift) close();
 }
 
 // From the oldest rows, which no drift that is still to be found has touched. Otherwise a drift
@@ -204,7 +218,7 @@ void DriftWatch::calibrate() {
 
 void DriftWatch::close() {
   event_->alarm.size_m = std::max(event_->alarm.size_m, size_of(event_->alarm.kind, event_->gap));
-  bell_.settle(event_->alarm);
+  if (event_->alarm.number > 0) bell_.settle(event_->alarm);
   event_.reset();
   recent_.clear();
 }

@@ -24,6 +24,9 @@ class DriftWatch {
   /// Forgets the rows that are not yet compared, since another fault has touched them.
   void skip() { waiting_.clear(); }
 
+  /// Likewise, after a step of the yaw. The drift that follows from it raises no alarm of its own.
+  void excuse();
+
   /// Settles an open event, and forgets all rows.
   void interrupt();
 
@@ -52,7 +55,7 @@ class DriftWatch {
   };
 
   struct Event {
-    Alarm alarm;
+    Alarm alarm;  ///< Number 0 if it is excused.
     Eigen::Vector3d gap;
     int rows = 0;
     double fastest = 0;
@@ -64,6 +67,7 @@ class DriftWatch {
   /// gap.
   [[nodiscard]] Eigen::Vector3d beyond_burst(const Eigen::Vector3d& gap, std::size_t rows) const;
   [[nodiscard]] Eigen::Vector3d beyond_skew(const Eigen::Vector3d& gap, std::size_t rows) const;
+  [[nodiscard]] double noise_m() const;
   [[nodiscard]] Scores score() const;
   void assess(Time now);
   void follow_event();

@@ -39,9 +39,15 @@ bool FreezeWatch::was_under_way() const {
   // A pose that is sent more often than it changes, or is coarsely rounded, repeats all the time.
   constexpr int kLeastChangingRows = 8;
   const double lately_m = (strides_m_[0] + strides_m_[1] + strides_m_[2]) / 3;
-  const double earlier_m = (strides_m_[1] + strides_m_[2] + strides_m_[3]) / 3;
-  const bool slowed =
-      strides_m_[0] < 0.7 * earlier_m && earlier_m - strides_m_[0] > routine_.rare_miss_m();
+
+  // A correction may have lengthened any one stride. Noise may have shortened it, unless the pose
+  // is known to be calm enough to rest.
+  const auto [shorter_m, longer_m] = std::minmax(strides_m_[2], strides_m_[3]);
+  const double earlier_m = std::clamp(strides_m_[4], shorter_m, longer_m);
+  const double last_m = std::min(strides_m_[0], strides_m_[1]);
+  const double noise_m =
+      routine_.resting_rows > kLeastChangingRows ? 0 : 3 * routine_.recent_miss_m;
+  const bool slowed = last_m < 0.85 * earlier_m - noise_m;
   return changing_rows_ >= kLeastChangingRows && (!slowed || jitters_at_rest()) &&
          lately_m > std::max(routine_.rare_miss_m(), options_.min_jump_m) / 2;
 }

@@ -43,7 +43,7 @@ class FreezeWatch {
   Bell& bell_;
 
   std::optional<Hold> hold_;
-  std::array<double, 4> strides_m_{};  ///< Newest first.
+  std::array<double, 5> strides_m_{};  ///< Newest first.
   int changing_rows_ = 0;              ///< Since the pose last repeated.
 };
 

@@ -15,23 +15,29 @@ constexpr int kLongestEvent = 300;  // Noise that lasts longer is the new normal
 Verdict JumpWatch::judge(const Row& row) {
   rare_miss_m_ = routine_.rare_miss_m();
   Verdict verdict;
-  if (rows_ >= kLeastRows) verdict = event_ ? follow_event(row) : look_for_event(row);
+  if (rows_ >= kLeastRows) {
+    const double miss = miss_m(row);
+    const double limit_m = jump_limit_m();
+    verdict = event_ ? follow_event(row, miss, limit_m) : look_for_event(row, miss, limit_m);
+    verdict.miss_m = miss;
+    verdict.limit_m = limit_m;
+  }
 
   const bool mends_two = verdict.mend && verdict.mend->from != row.from;
-  const Point stride = mends_two      ? strides_[1]
-                       : verdict.mend ? Point(row.expected / row.periods)
-                                      : row.stride();
+  const Point stride = verdict.mend
+                           ? verdict.mend->move / (row.periods + (mends_two ? last_.periods : 0))
+                           : row.stride();
   strides_ = {stride, mends_two ? stride : strides_[0]};
-  raw_strides_ = {row.stride(), raw_strides_[0]};
+  stride_before_last_ = last_.stride();
   rows_ = std::min(rows_ + 1, 8);
   pace_ += (stride - pace_) / rows_;
-  last_turn_rad_ = row.turn_rad / row.periods;
+  last_ = row;
   return verdict;
 }
 
 void JumpWatch::interrupt() {
   if (event_) close();
-  doubt_.reset();
+  has_doubt_ = false;
   misses_m_ = {};
   rows_ = 0;
 }
@@ -60,7 +66,8 @@ bool JumpWatch::could_be_manoeuvre(const Row& row) const {
   const Point way =
       stands ? Point(std::cos(row.yaw_rad), std::sin(row.yaw_rad), 0) : strides_[0].normalized();
   const double along_m = change.dot(way);
-  const double steer_rad = std::abs(row.turn_rad / row.periods) + std::abs(last_turn_rad_);
+  const double steer_rad =
+      std::abs(row.turn_rad / row.periods) + std::abs(last_.turn_rad / last_.periods);
   const double steered_m = std::isfinite(steer_rad) ? strides_[0].norm() * steer_rad : 0;
   const bool brakes = along_m < 0 && -along_m <= strides_[0].norm() + slack_m;
   return (brakes || std::abs(along_m) <= kEngineShare * most_m) &&
@@ -75,8 +82,9 @@ double JumpWatch::unit_m() const {
 /// Until the robot has driven for a while, only what no localizer does in routine counts.
 double JumpWatch::least_size_m() const {
   constexpr double kGrossM = 0.3;
-  const double novice =
-      std::max(0.0, 1 - static_cast<double>(routine_.moving_rows) / Routine::kNoviceRows);
+  constexpr double kSelfTaughtRows = 700;
+  const double rows = routine_.is_trained ? Routine::kNoviceRows : kSelfTaughtRows;
+  const double novice = std::max(0.0, 1 - static_cast<double>(routine_.moving_rows) / rows);
   return std::max(options_.min_jump_m, square(novice) * (kGrossM + 3 * unit_m()));
 }
 
@@ -92,18 +100,17 @@ double JumpWatch::noise_limit_m() const {
   return std::max(score * unit_m(), least_size_m() / 2);
 }
 
-Verdict JumpWatch::look_for_event(const Row& row) {
+Verdict JumpWatch::look_for_event(const Row& row, double miss, double limit_m) {
   // After a manoeuvre the new speed stays. After a jump the old one is back.
-  if (const std::optional<Doubt> doubt = std::exchange(doubt_, std::nullopt)) {
-    const Point change = doubt->row.stride() - doubt->stride_before;
-    if ((row.stride() - doubt->row.stride()).dot(change) < -0.6 * change.squaredNorm()) {
-      Verdict verdict = open(row, AlarmKind::kJump, doubt->row.move - doubt->row.expected);
-      verdict.mend = {doubt->row.from, doubt->stride_before * (doubt->row.periods + row.periods)};
+  if (std::exchange(has_doubt_, false)) {
+    const Point change = strides_[0] - strides_[1];
+    if ((row.stride() - strides_[0]).dot(change) < -0.6 * change.squaredNorm()) {
+      Verdict verdict = open(row, AlarmKind::kJump, last_.move - last_.expected);
+      verdict.mend = {last_.from, strides_[1] * (last_.periods + row.periods)};
       return verdict;
     }
   }
 
-  const double miss = miss_m(row);
   const bool is_manoeuvre = could_be_manoeuvre(row);
   std::copy_backward(misses_m_.begin(), misses_m_.end() - 1, misses_m_.end());
   misses_m_[0] = is_manoeuvre && miss > noise_limit_m() ? 0 : miss;
@@ -111,31 +118,37 @@ Verdict JumpWatch::look_for_event(const Row& row) {
   std::sort(sorted_m.begin(), sorted_m.end());
   const double scatter_m = sorted_m[sorted_m.size() / 2];
 
-  const bool jumps = miss > jump_limit_m();
+  const bool jumps = miss > limit_m;
   const bool scatters = scatter_m > noise_limit_m();
   const bool is_fault = (jumps && !is_manoeuvre) || scatters;
-  if (jumps && is_manoeuvre) doubt_ = {row, strides_[0]};
+  has_doubt_ = jumps && is_manoeuvre;
   Verdict verdict;
   if (is_fault) {
     verdict = scatters ? open(row, AlarmKind::kNoise, Point(scatter_m / 2, 0, 0))
                        : open(row, AlarmKind::kJump, row.move - row.expected);
     if (!scatters) verdict.mend = {row.from, row.expected};
   }
-  if (!is_fault || options_.trusts_poses) learn(row, miss, scatter_m);
+  if (!is_fault || options_.trusts_poses) {
+    learn(row, miss, limit_m, scatter_m);
+  } else {
+    // It may be a real fault, so its size must not count. But left out, it would lower the ranks of
+    // the smaller ones, and with them the threshold.
+    Peaks& peaks = scatters ? routine_.scatter : routine_.jumps;
+    peaks.observe(peaks.recurring(options_.false_alarms_per_hour), row.periods * period_s_);
+  }
   return verdict;
 }
 
-void JumpWatch::learn(const Row& row, double miss, double scatter_m) {
+void JumpWatch::learn(const Row& row, double miss, double limit_m, double scatter_m) {
   constexpr double kRecentRows = 20;
   const double unit = unit_m();
-  const double limit_m = jump_limit_m();
   // A standing robot's calm must not make the thresholds too tight for driving.
   if (pace_.norm() > routine_.recent_miss_m / 2 + kTinyM && !row.repeats()) {
     // Clipped, so that a fault that was missed does not hide the next one.
     routine_.observe_miss(std::min(miss, std::max(1.3 * rare_miss_m_, least_size_m())));
     if (routine_.moving_rows > Routine::kNoviceRows / 2) {
       const double row_s = row.periods * period_s_;
-      routine_.jumps.observe(doubt_ && !options_.trusts_poses ? 0 : miss / unit, row_s);
+      routine_.jumps.observe(has_doubt_ && !options_.trusts_poses ? 0 : miss / unit, row_s);
       routine_.scatter.observe(scatter_m / unit, row_s);
     }
   }
@@ -146,22 +159,24 @@ Verdict JumpWatch::open(const Row& row, AlarmKind kind, const Point& offset) {
   event_ = {bell_.raise(row.time, kind, offset.norm()), std::min(noise_limit_m(), jump_limit_m()),
             offset};
   event_->noise_m = offset.norm();
-  doubt_.reset();
+  has_doubt_ = false;
   misses_m_ = {};
   return {true, false, std::nullopt};
 }
 
-Verdict JumpWatch::follow_event(const Row& row) {
+Verdict JumpWatch::follow_event(const Row& row, double miss, double limit_m) {
   Event& event = *event_;
   Verdict verdict{true, false, std::nullopt};
-  const double miss = miss_m(row);
   const bool is_noise = event.alarm.kind == AlarmKind::kNoise;
   const bool is_loud = miss > (is_noise ? event.loud_m / 1.5 : event.loud_m);
   event.quiet_rows = is_loud ? 0 : event.quiet_rows + 1;
 
   if (++event.rows < kRowsOfAJump && !is_noise) {
-    if (miss > jump_limit_m()) {
-      verdict.mend = {row.from, row.expected};
+    if (miss > limit_m) {
+      // The same move again is a new speed after all, which the forecast should follow.
+      const bool goes_on = (row.stride() - last_.stride()).norm() < miss / 2;
+      verdict.mend = goes_on ? Verdict::Mend{last_.from, last_.move + row.move}
+                             : Verdict::Mend{row.from, row.expected};
       event.offset += row.move - row.expected;
       event.alarm.size_m = std::max(event.alarm.size_m, event.offset.norm());
     }
@@ -169,7 +184,7 @@ Verdict JumpWatch::follow_event(const Row& row) {
   }
 
   // The third difference of white noise has 20 times its variance.
-  event.jerk_squares += (row.stride() - 2 * raw_strides_[0] + raw_strides_[1]).squaredNorm();
+  event.jerk_squares += (row.stride() - 2 * last_.stride() + stride_before_last_).squaredNorm();
   if (is_loud) {
     event.noise_m = std::sqrt(event.jerk_squares / (20 * event.rows));
     if (++event.loud_rows >= kRowsOfNoise) event.alarm.kind = AlarmKind::kNoise;

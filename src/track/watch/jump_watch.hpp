@@ -20,11 +20,6 @@ class JumpWatch {
   /// Settles an open event, and forgets the last rows.
   void interrupt();
 
-  [[nodiscard]] bool is_open() const { return event_.has_value(); }
-
-  /// Whether the last row may yet turn out to be a jump.
-  [[nodiscard]] bool has_doubt() const { return doubt_.has_value(); }
-
  private:
   struct Event {
     Alarm alarm;
@@ -37,12 +32,6 @@ class JumpWatch {
     double noise_m = 0;
   };
 
-  /// A large miss that could be the start of a manoeuvre.
-  struct Doubt {
-    Row row;
-    Point stride_before;
-  };
-
   /// The least miss of the forecast, and of going on at the last speed or acceleration.
   [[nodiscard]] double miss_m(const Row& row) const;
   [[nodiscard]] bool could_be_manoeuvre(const Row& row) const;
@@ -51,11 +40,11 @@ class JumpWatch {
   [[nodiscard]] double jump_limit_m() const;
   [[nodiscard]] double noise_limit_m() const;
 
-  Verdict look_for_event(const Row& row);
+  Verdict look_for_event(const Row& row, double miss, double limit_m);
   Verdict open(const Row& row, AlarmKind kind, const Point& offset);
-  Verdict follow_event(const Row& row);
+  Verdict follow_event(const Row& row, double miss, double limit_m);
   void close();
-  void learn(const Row& row, double miss, double scatter_m);
+  void learn(const Row& row, double miss, double limit_m, double scatter_m);
 
   Routine& routine_;
   WatchOptions options_;
@@ -63,12 +52,12 @@ class JumpWatch {
   Bell& bell_;
 
   std::optional<Event> event_;
-  std::optional<Doubt> doubt_;
-  std::array<Point, 2> strides_{Point::Zero(), Point::Zero()};      ///< Mended; newest first.
-  std::array<Point, 2> raw_strides_{Point::Zero(), Point::Zero()};  ///< As they came.
-  std::array<double, 8> misses_m_{};                                ///< Newest first.
-  Point pace_ = Point::Zero();                                      ///< The mean stride of late.
-  double last_turn_rad_ = 0;
+  bool has_doubt_ = false;  ///< The last row missed by far, but may have begun a manoeuvre.
+  Row last_;
+  Point stride_before_last_ = Point::Zero();
+  std::array<Point, 2> strides_{Point::Zero(), Point::Zero()};  ///< Those two, as mended.
+  std::array<double, 8> misses_m_{};                            ///< Newest first.
+  Point pace_ = Point::Zero();                                  ///< The mean stride of late.
   double rare_miss_m_ = 0;
   int rows_ = 0;
 };

@@ -80,7 +80,7 @@ void Routine::forget_wheels() {
 }
 
 void Routine::serialize(Archive& archive) {
-  archive(misses, jumps, scatter, repeats, yaw_steps, drifts, yaw_drifts, wheels);
+  archive(is_trained, misses, jumps, scatter, repeats, yaw_steps, drifts, yaw_drifts, wheels);
   archive.within(recent_miss_m, 0.0, kInf);
   archive.within(wheel_turn_rad, 0.0, kInf);
   archive.count(moving_rows);

@@ -60,6 +60,7 @@ struct Routine {
 
   void serialize(Archive& archive);
 
+  bool is_trained = false;  ///< On a drive that the user vouched for.
   Calibrator misses{0, kMissHalfLife};
   double recent_miss_m = 0;
   std::int64_t moving_rows = 0;

@@ -36,6 +36,8 @@ struct Verdict {
   bool is_faulty = false;
   bool restarts = false;  ///< The history is worthless.
   std::optional<Mend> mend;
+  double miss_m = kNaN;   ///< If the row was judged as a jump,
+  double limit_m = kNaN;  ///< and the most that it could have been.
 };
 
 /// Numbers, counts and tells the alarms of one stream.

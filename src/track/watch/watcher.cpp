@@ -13,7 +13,9 @@ Watcher::Watcher(Routine& routine, const WatchOptions& options, Duration period,
       wheels_(period),
       freezes_(routine, options, period_s_, bell_),
       jumps_(routine, options, period_s_, bell_),
-      drifts_(routine, options, wheels_, bell_) {}
+      drifts_(routine, options, wheels_, bell_) {
+  routine.is_trained = routine.is_trained || options.trusts_poses;
+}
 
 Verdict Watcher::judge(const Row& row) {
   std::optional<Verdict> verdict = freezes_.judge(row, wheels_.speed_mps(row.time) * period_s_);
@@ -22,13 +24,26 @@ Verdict Watcher::judge(const Row& row) {
   } else {
     verdict = jumps_.judge(row);
   }
-  if (verdict->is_faulty) turns_rad_ = {kNaN, kNaN};
-  if (verdict->is_faulty || watch_yaw(row)) {
+  if (verdict->is_faulty) {
+    turns_rad_ = {kNaN, kNaN};
     drifts_.skip();
+  } else if (watch_yaw(row)) {
+    drifts_.excuse();
   } else {
     drifts_.judge(row);
   }
   return *verdict;
+}
+
+bool Watcher::climbs_stairs(const Row& row) {
+  constexpr int kLongestTread = 50;
+  if (row.repeats()) {
+    repeated_rows_ = std::min(repeated_rows_ + 1, kLongestTread);
+  } else {
+    has_stairs_ = repeated_rows_ > 0 && repeated_rows_ < kLongestTread;
+    repeated_rows_ = 0;
+  }
+  return has_stairs_;
 }
 
 // A spin that starts or stops leaves each turn between its neighbours. A step of the yaw does not.
@@ -40,7 +55,7 @@ bool Watcher::watch_yaw(const Row& row) {
   const double turn_rad = row.turn_rad / row.periods;
   const auto [middle, before] = std::exchange(turns_rad_, {turn_rad, turns_rad_[0]});
   const double periods = std::exchange(last_periods_, row.periods);
-  if (!std::isfinite(turn_rad + middle + before)) return false;
+  if (climbs_stairs(row) || !std::isfinite(turn_rad + middle + before)) return false;
 
   const auto [least, most] = std::minmax(before, turn_rad);
   const double step_rad = std::abs(middle - std::clamp(middle, least, most)) * periods;

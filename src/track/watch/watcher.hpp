@@ -27,6 +27,9 @@ class Watcher {
   void summarize(TrackSummary& summary) const;
 
  private:
+  /// Whether the pose is sent more often than it changes, so that every change is a step.
+  bool climbs_stairs(const Row& row);
+
   /// Whether the yaw stepped in the row before this one.
   bool watch_yaw(const Row& row);
 
@@ -42,6 +45,8 @@ class Watcher {
   std::array<double, 2> turns_rad_ = {kNaN, kNaN};  ///< Per period, newest first.
   double last_periods_ = 1;
   int calm_yaw_rows_ = 0;
+  int repeated_rows_ = 0;
+  bool has_stairs_ = false;
 };
 
 }  // namespace navmend::track
