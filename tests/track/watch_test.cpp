@@ -1,0 +1,182 @@
+#include <numeric>
+
+#include "track/tracking.hpp"
+
+namespace navmend::track {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr int kOnset = 900;  // The row at 90 s.
+
+/// Of this kind, raised within so many rows of the onset, and of this size to within a share of it.
+::testing::Matcher<Alarm> is_alarm(AlarmKind kind, int rows, double size_m, double share) {
+  return ::testing::Truly([=](const Alarm& alarm) {
+    const auto delay = std::lround(10 * to_seconds(alarm.time)) - kOnset;
+    return alarm.kind == kind && delay >= 0 && delay <= rows &&
+           std::abs(alarm.size_m / size_m - 1) < share;
+  });
+}
+
+/// A drive whose poses from the onset on are changed by `fault(pose, rows since the onset)`.
+template <class Fault>
+test::Drive with_fault(Fault fault, const test::DriveOptions& options = {}) {
+  test::Drive drive = test::drive(options);
+  for (std::size_t i = kOnset; i < drive.poses.size(); ++i) {
+    fault(drive.poses[i], static_cast<int>(i) - kOnset);
+  }
+  return drive;
+}
+
+TEST(Watch, NamesAJumpAtOnce) {
+  const Tracked told = run(with_fault([](Pose& pose, int) { pose.x_m += 0.2; }));
+  EXPECT_THAT(told.alarms, ElementsAre(is_alarm(AlarmKind::kJump, 0, 0.2, 0.05)));
+  EXPECT_THAT(told.raised, ElementsAre(is_alarm(AlarmKind::kJump, 0, 0.2, 0.05)));
+  EXPECT_EQ(told.passed, 1);
+}
+
+TEST(Watch, OneWildPoseIsOneJump) {
+  const auto wild = [](Pose& pose, int row) { pose.y_m += row == 0 ? 1 : 0; };
+  EXPECT_THAT(run(with_fault(wild)).alarms, ElementsAre(is_alarm(AlarmKind::kJump, 0, 1, 0.02)));
+}
+
+TEST(Watch, AJumpThatLooksLikeBrakingIsRaisedOnePoseLater) {
+  test::Drive drive = line_at(even_times(1000, 10));
+  for (std::size_t i = kOnset; i < drive.poses.size(); ++i) drive.poses[i].x_m -= 0.05;
+  const Tracked told = run(drive);
+  ASSERT_THAT(told.alarms, ElementsAre(is_alarm(AlarmKind::kJump, 1, 0.05, 0.02)));
+  EXPECT_EQ(told.alarms[0].time, drive.poses[kOnset + 1].time);
+}
+
+TEST(Watch, NamesABurstOfNoiseOnce) {
+  Random random(3);
+  const Tracked told = run(with_fault([&](Pose& pose, int row) {
+    if (row >= 60) return;
+    pose.x_m += random.normal(0, 0.05);
+    pose.y_m += random.normal(0, 0.05);
+  }));
+  EXPECT_THAT(told.alarms, ElementsAre(is_alarm(AlarmKind::kNoise, 2, 0.05 * std::sqrt(2), 0.25)));
+}
+
+TEST(Watch, NoiseThatStaysIsOneEventAndThenRoutine) {
+  Random random(4);
+  const auto noisy = [&](Pose& pose, int) { pose.x_m += random.normal(0, 0.05); };
+  EXPECT_THAT(run(with_fault(noisy, {300})).alarms,
+              ElementsAre(is_alarm(AlarmKind::kNoise, 3, 0.05, 0.2)));
+}
+
+TEST(Watch, NamesAFreezeOnceAndNotTheJumpThatEndsIt) {
+  const test::Drive truth = test::drive({});
+  const Pose& last = truth.poses[kOnset - 1];
+  const Pose& behind = truth.poses[kOnset + 19];
+  test::Drive drive = with_fault([&](Pose& pose, int row) {
+    if (row < 20) pose = {pose.time, last.x_m, last.y_m, kNaN, last.yaw_rad};
+  });
+  const double size_m = std::hypot(behind.x_m - last.x_m, behind.y_m - last.y_m);
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kFreeze, 1, size_m, 0.05)));
+  drive.wheels.clear();
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kFreeze, 1, size_m, 0.05)));
+}
+
+TEST(Watch, NamesASlowDriftAgainstTheWheelsOnly) {
+  test::Drive drive =
+      with_fault([](Pose& pose, int row) { pose.y_m += 0.01 * std::min(row + 1, 150); });
+  const Tracked told = run(drive);
+  EXPECT_TRUE(told.summary.used_wheels);
+  EXPECT_THAT(told.alarms, ElementsAre(is_alarm(AlarmKind::kDrift, 30, 1.5, 0.05)));
+  drive.wheels.clear();
+  EXPECT_THAT(run(drive).alarms, IsEmpty());
+}
+
+TEST(Watch, WithoutAYawComparesTheDistanceWithTheWheels) {
+  test::Drive drive = test::drive({});
+  for (Pose& pose : drive.poses) pose.yaw_rad = kNaN;
+  double extra_m = 0;
+  for (int row = kOnset; row < kOnset + 100; ++row) {
+    extra_m += 0.3 * drive.wheels[row].wheel_speed_mps / 10;
+    drive.wheels[row].wheel_speed_mps *= 1.3;
+  }
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kDrift, 30, extra_m, 0.1)));
+}
+
+TEST(Watch, NamesAStepOfTheHeadingOnceThoughItStaysWrong) {
+  test::Drive drive =
+      with_fault([](Pose& pose, int) { pose.yaw_rad = wrap_angle(pose.yaw_rad + 0.5); }, {400});
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kHeading, 1, 0.5, 0.05)));
+  drive.wheels.clear();
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kHeading, 1, 0.5, 0.05)));
+}
+
+TEST(Watch, NamesAHeadingThatPartsFromTheWheels) {
+  test::Drive drive = test::drive({});
+  for (int row = kOnset; row < kOnset + 60; ++row) drive.wheels[row].yaw_rate_radps += 0.15;
+  EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kHeading, 40, 0.9, 0.1)));
+}
+
+// Its spins carry the yaw through +-pi thousands of times.
+TEST(Watch, EightHoursOfRoughDrivingAndCorrectionsRaiseAtMostOneAlarm) {
+  const test::Drive drive = test::drive({8 * 3600, 10, 0.002, 0.05, true});
+  Tracker tracker({}, {}, {});
+  for (std::size_t i = 0; i < drive.poses.size(); ++i) {
+    tracker.add(drive.poses[i]);
+    tracker.add(drive.wheels[i]);
+  }
+  tracker.finish();
+  const TrackSummary summary = tracker.summary();
+  EXPECT_LE(std::accumulate(summary.alarms.begin(), summary.alarms.end(), std::size_t{0}), 1U);
+  EXPECT_GT(summary.routine_s, summary.needed_s);
+}
+
+TEST(Watch, StopsOfAPoseWithoutNoiseAreNoFreezes) {
+  for (const double correction_m : {0.0, 0.05}) {
+    test::Drive drive = test::drive({1200, 10, 0, correction_m, true, 2});
+    drive.wheels.clear();
+    EXPECT_THAT(run(drive, by(Method::kCv)).alarms, IsEmpty()) << correction_m;
+  }
+}
+
+TEST(Watch, APoseThatIsSentMoreOftenThanItChangesIsQuiet) {
+  test::Drive drive = test::drive({});
+  for (std::size_t i = 0; i < drive.poses.size(); ++i) {
+    const Time time = drive.poses[i].time;
+    drive.poses[i] = drive.poses[i - i % 3];
+    drive.poses[i].time = time;
+  }
+  EXPECT_THAT(run(drive).alarms, IsEmpty());
+}
+
+TEST(Watch, TrainingMakesRareCorrectionsRoutineAndTheToleranceSetsHowManyAlarm) {
+  const auto corrected = [](std::uint64_t seed) {
+    test::Drive drive = test::drive({1800, 10, 0.001, 0, false, seed});
+    drive.wheels.clear();
+    Random random(seed);
+    double offset_m = 0;
+    for (std::size_t i = 0; i < drive.poses.size(); ++i) {
+      if (i % 150 == 149) offset_m += 0.03 / std::sqrt(1 - random.uniform());  // A heavy tail.
+      drive.poses[i].x_m += offset_m;
+    }
+    return drive;
+  };
+  WatchOptions watch;
+  watch.trusts_poses = true;
+  const Tracked taught = run(corrected(1), by(Method::kCv), watch);
+  EXPECT_LT(taught.summary.routine_s, taught.summary.needed_s);
+
+  const auto alarms_at = [&](double per_hour) {
+    return run(corrected(2), by(*taught.model), {per_hour}).alarms.size();
+  };
+  EXPECT_GT(run(corrected(2), by(Method::kCv)).alarms.size(), 2 * alarms_at(1));
+  EXPECT_LE(alarms_at(60), 30U);
+  EXPECT_GT(alarms_at(60), 2 * alarms_at(1));
+}
+
+TEST(Watch, TheLeastJumpIsAnOption) {
+  WatchOptions watch;
+  watch.min_jump_m = 0.3;
+  const test::Drive drive = with_fault([](Pose& pose, int) { pose.x_m += 0.2; });
+  EXPECT_THAT(run(drive, {}, watch).alarms, IsEmpty());
+}
+
+}  // namespace
+}  // namespace navmend::track
