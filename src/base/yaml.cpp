@@ -14,6 +14,15 @@ namespace {
 
 constexpr std::size_t kMaxYamlBytes = 16 << 20;
 
+/// yaml-cpp takes neither a lone CR as a line's end, nor a pasted no-break space after a colon.
+void mend_blanks(std::string& text) {
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+  constexpr std::string_view kPasted = ":\u00A0";
+  for (std::size_t at = text.find(kPasted); at != std::string::npos; at = text.find(kPasted, at)) {
+    text.replace(at, kPasted.size(), ":  ");
+  }
+}
+
 /// YAML::Load() would drop all that follows a second "---" without a word.
 void refuse_second_document(std::string_view text, const std::filesystem::path& file) {
   bool has_content = false;
@@ -49,6 +58,7 @@ YAML::Node load_yaml(const std::filesystem::path& file) {
       throw InputError(file, "is larger than the 16 MiB allowed for a YAML file");
     }
   }
+  mend_blanks(text);
   refuse_second_document(text, file);
   try {
     return YAML::Load(text);

@@ -94,6 +94,12 @@ TEST(TextTables, LeaveOutACutLastLineWithAWarning) {
   }
 }
 
+TEST(TextTables, LeaveOutAPoseWithoutAPositionWithAWarning) {
+  test::Warnings warnings;
+  EXPECT_EQ(values_in<Pose>("time_s,x,y\n0,NaN,2\n1,1,2\n", {}, warnings).size(), 1U);
+  EXPECT_THAT(warnings.messages, ElementsAre(HasSubstr("no position")));
+}
+
 TEST(TextTables, NameTheLineAndTheCause) {
   EXPECT_THAT(refusal_of("time_s,-1,0,1\n0,1,2,3\n1,1,2\n2,1,2,3\n"),
               HasSubstr("log:3: row has 3 cells"));
@@ -188,6 +194,15 @@ TEST(MapFile, ReadsWhatItWrote) {
   EXPECT_EQ(again.cells, grid.cells);
   EXPECT_EQ(again.cell_m, 0.025);
   EXPECT_EQ(again.map_from_grid.yaw_rad, 0.5);
+}
+
+TEST(MapFile, TakesOldLineEndsAndPastedSpaces) {
+  const test::Scratch scratch;
+  scratch.write("m.pgm", "P2 1 1 255 0\n");
+  EXPECT_EQ(
+      read_map(scratch.write("m.yaml", "image: m.pgm\rresolution:\u00A00.1\rorigin: [0, 0, 0]\r"))
+          .cell_m,
+      0.1);
 }
 
 TEST(MapFile, HonoursNegateAndModeAndRefusesWhatIsWrong) {

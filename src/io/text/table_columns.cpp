@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "io/text/number_text.hpp"
 #include "navmend/base/text.hpp"
@@ -117,12 +118,15 @@ const std::vector<FieldNames>& field_names() {
 /// Lower-case letters and digits alone, without the path that ROS tools put in front:
 /// "Speed (km/h)" is "speedkmph", and "field.pose.pose.position.x" is "positionx".
 std::string folded(std::string_view name) {
-  constexpr std::pair<std::string_view, std::string_view> kSigns[] = {
-      {"\xB0", "deg"}, {"\xB5", "u"}, {"\xBC", "u"}, {"\xB2", "2"}, {"/", "p"}};
+  // The last bytes of the degree sign, both mus and the square, in UTF-8 or Latin-1.
+  constexpr std::pair<char, std::string_view> kSigns[] = {
+      {'\xB0', "deg"}, {'\xB5', "u"}, {'\xBC', "u"}, {'\xB2', "2"}, {'/', "p"}};
   std::string word;
   for (const char c : to_lower(name)) {
     if (is_letter(c) || is_digit(c)) word += c;
-    for (const auto& [sign, letters] : kSigns) word += c == sign[0] ? letters : "";
+    for (const auto& [sign, letters] : kSigns) {
+      if (c == sign) word += letters;
+    }
   }
   for (const std::string_view path : {"field", "pose", "pose", "twist", "twist", "transform"}) {
     if (starts_with(word, path) && word.size() > path.size() + 1) word.erase(0, path.size());
@@ -136,24 +140,36 @@ struct Meaning {
   std::size_t rank;  ///< Of several columns for one field, the lowest wins.
 };
 
-std::vector<Meaning> meanings_of(const std::string& word) {
-  std::vector<Meaning> meanings;
+using Vocabulary = std::unordered_map<std::string, std::vector<Meaning>>;
+
+/// Every spelling of every field, bare and with each of its units.
+Vocabulary make_vocabulary() {
+  Vocabulary words;
   for (const FieldNames& names : field_names()) {
-    for (std::size_t at = 0, end = 0; at < names.spellings.size(); at = end + 1) {
-      end = std::min(names.spellings.find(' ', at), names.spellings.size());
-      if (!starts_with(word, names.spellings.substr(at, end - at))) continue;
-      const std::string_view rest = std::string_view(word).substr(end - at);
+    std::size_t rank = 0;
+    for (const std::string_view spelling : split(names.spellings, ' ')) {
+      const std::string bare(spelling);
       const bool counts_seconds =
-          names.field == Field::kTime && word.find("sec") != std::string::npos;
-      if (rest.empty()) meanings.push_back({names.field, {0, 1, counts_seconds}, 2 * at + 1});
+          names.field == Field::kTime && bare.find("sec") != std::string::npos;
+      words[bare].push_back({names.field, {0, 1, counts_seconds}, rank + 1});
       for (const Unit& unit : names.units) {
-        const std::vector<std::string_view> spellings = split(unit.spellings, ' ');
-        if (std::count(spellings.begin(), spellings.end(), rest) == 0) continue;
-        if (word != "ts") meanings.push_back({names.field, {0, unit.scale, true}, 2 * at});
+        for (const std::string_view suffix : split(unit.spellings, ' ')) {
+          const std::string word = bare + std::string(suffix);
+          // "ts" is a time stamp in any unit, not t in seconds.
+          if (word != "ts") words[word].push_back({names.field, {0, unit.scale, true}, rank});
+        }
       }
+      rank += 2;
     }
   }
-  return meanings;
+  return words;
+}
+
+const std::vector<Meaning>& meanings_of(const std::string& word) {
+  static const Vocabulary words = make_vocabulary();
+  static const std::vector<Meaning> none;
+  const auto found = words.find(word);
+  return found == words.end() ? none : found->second;
 }
 
 /// The number in a name such as "-179.5", "12°" or, after `prefix`, "ranges[12]".
@@ -170,7 +186,7 @@ std::optional<double> number_in(std::string_view name, std::string_view prefix) 
   }
   const std::optional<double> number =
       parse_cell(name, name.find(',') == std::string_view::npos ? '.' : ',');
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  return number && std::abs(*number) < 1e9 ? number : std::nullopt;
 }
 
 /// Whether the column is one of a beam.

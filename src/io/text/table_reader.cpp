@@ -158,7 +158,11 @@ class TableSource final : public Source {
     }
     Sample sample{stream_, *time, decoder_.decode(row, *time), {}, {}, {}};
     last_decimals_.see(row[needed_cells_ - 1]);
-    if (sample.get<std::monostate>() != nullptr) return std::nullopt;
+    if (sample.get<std::monostate>() != nullptr) {
+      file_.input().monitor.warn(file_.input().name.string() +
+                                 ": left out rows that have no position");
+      return std::nullopt;
+    }
     if (file_.input().needs.raw && !layout_.columns.further.empty())
       sample.raw = further_cells(row);
     return sample;
