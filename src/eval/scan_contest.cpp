@@ -90,6 +90,7 @@ void ScanContest::mark(Entrant& entrant) {
       entrant.error_m.add(std::abs(error_m));
       entrant.squared_error.add(square(error_m));
       entrant.blocks[block].add(std::abs(error_m));
+      entrant.signed_blocks[block].add(error_m);
       if (!is_filled) continue;
       entrant.filled_error_m.add(std::abs(error_m));
       entrant.covered.add(std::abs(error_m) <= bound_m ? 1 : 0);
@@ -111,6 +112,9 @@ std::vector<ScanScore> ScanContest::finish() {
     score.rms_error_m = std::sqrt(entrant.squared_error.mean());
     for (const Sum& block : entrant.blocks) {
       if (block.count > 0) score.block_errors_m.push_back(block.mean());
+    }
+    for (const Sum& block : entrant.signed_blocks) {
+      if (block.count > 0) score.block_biases_m.push_back(block.mean());
     }
     score.filled = Sum{static_cast<double>(entrant.covered.count), score.returns}.mean();
     score.filled_error_m = entrant.filled_error_m.mean();

@@ -106,13 +106,15 @@ void describe(EvalScanOptions& options, OptionTable& table) {
   table.add("causal", options.causal, "Score only what can be done live").flag();
   table.add("localization", options.localization,
             "Also score a localizer on raw, masked and filled scans");
+  describe(options.learning, table);
   describe(options.log, table);
 }
 
 report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Monitor& monitor) {
   const io::Log log = open_log(files, options.log, monitor);
   engine::ScanOptions setup{options.hidden, options.fill};
-  load_scan_files(files, setup, monitor);
+  const bool learners_alone = options.learning.stands_alone(options.fill);
+  if (!learners_alone) load_scan_files(files, setup, monitor);
   const TestedScans scans = pick_scans(log, options.log);
   const engine::ScanFindings& findings = scans.findings;
   if (setup.fill.model) setup.fill.model->require_scanner(findings.fan, scans.name);
@@ -128,10 +130,17 @@ report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Mo
       fmt::format("{}, {}\n  Hidden for this test: {}\n  Blind already, and not scored: {}\n",
                   printable(scans.name), report::counted(findings.scans, "scan"),
                   report::sectors_text(hiding.hidden), report::sectors_text(hiding.blind));
-  summary.append(summarize(score_fillers(scans, hiding, setup.fill, options.causal),
-                           setup.fill.max_beam_error_m));
-  if (options.localization)
+  if (!learners_alone) {
+    summary.append(summarize(score_fillers(scans, hiding, setup.fill, options.causal),
+                             setup.fill.max_beam_error_m));
+  }
+  const eval::StudiedScans studied{
+      [&scans](std::string_view step, const auto& take) { scans.read(step, take); }, log.name(),
+      findings.fan, findings.scans};
+  summary.append(eval_learners(studied, hiding, setup.fill, options.learning, monitor));
+  if (options.localization && !learners_alone) {
     summary.append(summarize(score_localization(scans, hiding, setup.fill)));
+  }
   return summary;
 }
 
@@ -141,7 +150,9 @@ Command eval_scan_command() {
           "# How well would four wheels' worth of this robot's view be filled?\n"
           "navmend eval scan run.mcap\n"
           "# What would a load at the back cost, and what would filling win back?\n"
-          "navmend eval scan run.mcap --blind=120:-120 --causal",
+          "navmend eval scan run.mcap --blind=120:-120 --causal --learners none\n"
+          "# Tune a learner\n"
+          "navmend eval scan run.mcap --method tree --sweep max_depth=5,10,20",
           Command::Inputs::kLogs,
           Command::Output::kNone,
           describe_defaults<EvalScanOptions>,

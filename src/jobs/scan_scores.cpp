@@ -7,10 +7,6 @@
 namespace navmend::jobs {
 namespace {
 
-std::string score_cell(double value, int decimals) {
-  return std::isnan(value) ? "-" : fmt::format("{:.{}f}", value, decimals);
-}
-
 enum class Effect : std::uint8_t { kHelps, kSame, kHarms };
 
 /// A difference counts if it is a fifth of the larger error, and more than a localizer's noise.
@@ -35,6 +31,10 @@ std::string advice(std::string_view task, Effect effect) {
 }
 
 }  // namespace
+
+std::string score_cell(double value, int decimals) {
+  return std::isnan(value) ? "-" : fmt::format("{:.{}f}", value, decimals);
+}
 
 report::Summary summarize(const std::vector<eval::ScanScore>& scores, double max_bound_m) {
   report::Summary summary;

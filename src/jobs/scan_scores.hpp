@@ -7,6 +7,9 @@
 
 namespace navmend::jobs {
 
+/// A dash for NaN.
+std::string score_cell(double value, int decimals);
+
 /// The table of the fillers, under the key "methods".
 report::Summary summarize(const std::vector<eval::ScanScore>& scores, double max_bound_m);
 

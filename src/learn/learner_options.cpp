@@ -94,7 +94,7 @@ struct MethodDefaults {
 MethodDefaults defaults_of(Method method) {
   switch (method) {
     case Method::kBagging:
-      return {50, 100, 2, {}};
+      return {30, 100, 2, {}};
     case Method::kForest:
       return {100, 100, 2, {MaxFeatures::Rule::kSqrt}};
     case Method::kAdaBoost:

@@ -107,6 +107,10 @@ void describe(ScanModelOptions& options, OptionTable& table) {
   std::vector<std::pair<std::string, std::optional<learn::Method>>> methods = {{"auto", {}}};
   methods.insert(methods.end(), learn::methods().begin(), learn::methods().end());
   table.add_choice("method", options.method, methods, "The learner").flag("NAME");
+  describe_training(options, table);
+}
+
+void describe_training(ScanModelOptions& options, OptionTable& table) {
   table.add("from_wall", options.from_wall,
             "Learn the ranges' difference from a straight wall across each sector, as auto does");
   describe(options.learner, table);

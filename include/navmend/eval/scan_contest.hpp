@@ -30,6 +30,7 @@ struct ScanScore {
   double mean_error_m = kNaN;
   double rms_error_m = kNaN;
   std::vector<double> block_errors_m;  ///< The mean error in equal parts of the log, in order.
+  std::vector<double> block_biases_m;  ///< Likewise with its sign; positive is too far.
 
   double filled =
       kNaN;  ///< The share that got a range within the limit. The next four are of those.
@@ -83,6 +84,7 @@ class ScanContest {
     double seconds = 0;
     Sum error_m{}, squared_error{}, filled_error_m{}, covered{}, too_far{}, bound_m{}, invented{};
     std::vector<Sum> blocks{kBlocks};
+    std::vector<Sum> signed_blocks{kBlocks};
   };
 
   [[nodiscard]] std::vector<Question> questions_of(const Scan& recorded, const Scan& masked) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "navmend/engine/scan_stage.hpp"
+#include "navmend/jobs/eval_learners.hpp"
 #include "navmend/jobs/logs.hpp"
 
 namespace navmend::jobs {
@@ -11,6 +12,7 @@ struct EvalScanOptions {
   lidar::FillOptions fill;
   bool causal = false;       ///< Leave out the offline run.
   bool localization = true;  ///< Also measure what the hidden sectors do to a localizer.
+  EvalLearnersOptions learning;
 };
 
 void describe(EvalScanOptions& options, OptionTable& table);

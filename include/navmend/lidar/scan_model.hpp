@@ -24,6 +24,9 @@ struct ScanModelOptions {
 
 void describe(ScanModelOptions& options, OptionTable& table);
 
+/// All of those but `method`.
+void describe_training(ScanModelOptions& options, OptionTable& table);
+
 /// How training went. The errors are those on the last scans, of a model fitted without them.
 struct TrainingSummary {
   std::size_t scans = 0;  ///< That were learnt from.
