@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::uint32_t kHalfLifeTrials = 400;
 constexpr std::uint32_t kLeastTrials = 8;  // With fewer, a horizon may only widen the curve.
-constexpr float kGrowthPower = 1.6F;       // Between a random walk of velocity and a steady turn.
 
+constexpr float kFarMargin = 0.02F;
 constexpr float kRecentTrials = 4;
 constexpr float kUsualTrials = 100;
 constexpr float kUsualShare = 0.5F;
@@ -20,6 +20,11 @@ constexpr float kLeastScaleM = 0.02F;
 constexpr float kUntriedNoiseM = 4;
 constexpr float kUntriedAccelMps2 = 2;
 
+// The power 1.75: between a random walk of the velocity and a steady turn.
+float growth(float age_ratio) noexcept {
+  return age_ratio * std::sqrt(age_ratio * std::sqrt(age_ratio));
+}
+
 // How the robot moved of late says less about the far horizons than about the near ones.
 float scale_at(std::size_t horizon, float scale) noexcept {
   if (horizon == 0) return scale;
@@ -28,9 +33,17 @@ float scale_at(std::size_t horizon, float scale) noexcept {
   return std::array{root * fourth_root, root, fourth_root}[horizon - 1];
 }
 
+// Far trials overlap, and so tell less than their number says.
+float margin_for(std::size_t horizon, std::uint32_t trials) noexcept {
+  return 1 +
+         static_cast<float>(horizon) * (kFarMargin + 1 / static_cast<float>(trials + kLeastTrials));
+}
+
 }  // namespace
 
-BoundCurve::BoundCurve() noexcept { calibrators_.fill(Calibrator(0, kHalfLifeTrials)); }
+BoundCurve::BoundCurve(bool is_settling) noexcept : is_settling_(is_settling) {
+  calibrators_.fill(Calibrator(0, is_settling ? kHalfLifeTrials / 8 : kHalfLifeTrials));
+}
 
 float BoundCurve::scale() const noexcept {
   return errors_seen_ < 3 ? 0 : recent_error_m_ + kUsualShare * usual_error_m_ + kLeastScaleM;
@@ -57,22 +70,25 @@ float BoundCurve::bound_m(float age_s, float scale) const noexcept {
     const Calibrator& calibrator = calibrators_[horizon];
     const float next_s = ages_s_[horizon];
     if (next_s <= known_s) continue;
-    float next_m = std::max(calibrator.bound(scale_at(horizon, scale)), known_m);
+    float next_m = calibrator.bound(scale_at(horizon, scale));
+    if (!is_settling_) next_m *= margin_for(horizon, calibrator.count());
+    next_m = std::max(next_m, known_m);
     if (calibrator.count() < kLeastTrials) {
       if (known_s == 0) break;
-      next_m = std::max(next_m, known_m * std::pow(next_s / known_s, kGrowthPower));
+      next_m = std::max(next_m, known_m * growth(next_s / known_s));
     }
     if (age_s <= next_s) {
       // Before the first horizon, about a third of the error is the receiver's noise.
       if (known_s == 0) return next_m * (1 + 2 * age_s / next_s) / 3;
-      const float share = std::log(age_s / known_s) / std::log(next_s / known_s);
-      return known_m * std::pow(next_m / known_m, share);
+      const float share = (age_s - known_s) / (next_s - known_s);
+      const float rate_mps = known_m / known_s + share * (next_m / next_s - known_m / known_s);
+      return std::min(rate_mps * age_s, known_m + share * (next_m - known_m));
     }
     known_s = next_s;
     known_m = next_m;
   }
   if (known_s == 0) return kUntriedNoiseM + 0.5F * kUntriedAccelMps2 * age_s * age_s;
-  return known_m * std::pow(age_s / known_s, kGrowthPower);
+  return known_m * growth(age_s / known_s);
 }
 
 }  // namespace navmend::gnss

@@ -1,5 +1,7 @@
 #include "navmend/gnss/plane.hpp"
 
+#include <algorithm>
+
 namespace navmend::gnss {
 namespace {
 
@@ -26,7 +28,7 @@ float Plane::east_rad(LatLon place) const noexcept {
   const double apart_deg = place.lon_deg - frame_.anchor().lon_deg;
   const float apart_rad = wrap_angle(static_cast<float>(apart_deg) * kRadiansPerDegree);
   return frame_east_rad_ +
-         apart_rad * std::sin(static_cast<float>(place.lat_deg) * kRadiansPerDegree);
+         apart_rad * unit(static_cast<float>(place.lat_deg) * kRadiansPerDegree).y;
 }
 
 Vec2 Plane::velocity_mps(const Fix& fix) const noexcept {
@@ -58,7 +60,7 @@ void Plane::place(const Guess& guess, Fix& fix) const noexcept {
   if (fix.speed_mps > 0) {
     const float course_rad = east_rad(place) + kQuarterTurnRad - guess.velocity_mps.angle();
     const float course_deg = wrap_angle(course_rad) / kRadiansPerDegree;
-    fix.course_deg = std::fmod(course_deg + 360, 360.0F);
+    fix.course_deg = course_deg < 0 ? std::min(course_deg + 360, 359.999F) : course_deg;
   }
 }
 

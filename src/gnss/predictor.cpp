@@ -7,6 +7,8 @@ namespace navmend::gnss {
 namespace {
 
 constexpr Duration kTrialSpacing = std::chrono::milliseconds(900);
+constexpr int kMostScores = 3;
+constexpr int kMostAidedScores = 2;
 constexpr float kDueShare = 0.95F;    // Stamps jitter around a horizon.
 constexpr float kMissedShare = 1.3F;  // A trial whose horizon fell into a gap is not scored there.
 
@@ -96,28 +98,36 @@ Reckoning Predictor::next_reckoning(const Step& step) noexcept {
   return reckoning;
 }
 
-// Overlapping trials tell much the same, so fewer run to the far horizons: every second one to the
-// third, and every fourth to the last.
+// Overlapping trials tell much the same, so fewer run to the far horizons.
 void Predictor::start_trial() noexcept {
   const auto is_over = [](const Trial& trial) { return trial.is_over(); };
   auto* const slot = std::find_if(trials_.begin(), trials_.end(), is_over);
   if (slot == trials_.end()) return;
-  const std::uint32_t number = trials_started_++;
-  const int end = 2 + (number % 2 == 0 ? 1 : 0) + (number % 4 == 0 ? 1 : 0);
-  *slot = {start_, {}, 0, static_cast<std::uint8_t>(end)};
+  constexpr std::array<std::uint8_t, 4> kEnds = {4, 2, 3, 2};
+  constexpr std::array<std::uint8_t, 4> kAidedEnds = {4, 1, 2, 1};
+  const bool is_aided = start_.reckoning.sensors() != 0;
+  *slot = {start_, {}, 0, (is_aided ? kAidedEnds : kEnds)[trials_started_++ % 4]};
   last_trial_ = start_.time;
 }
 
+// A chip has time for only a few scores in an epoch. The others wait for the next.
 void Predictor::score_trials(const Step& step) noexcept {
+  const int most_scores = start_.reckoning.sensors() != 0 ? kMostAidedScores : kMostScores;
+  int scores_left = step.after_gap ? 1 : most_scores;  // The end of an outage costs a guess.
   for (Trial& trial : trials_) {
     if (step.starts_track()) trial.horizon = trial.end;
-    if (trial.is_over()) continue;
-    trial.travelled_m += step.move_m;
-    const float age_s = seconds(step.time - trial.start.time);
-    for (; !trial.is_over(); ++trial.horizon) {
-      const float horizon_s = kHorizonsS[trial.horizon];
-      if (age_s < kDueShare * horizon_s) break;
-      if (!step.after_gap || age_s < kMissedShare * horizon_s) score(trial, age_s);
+    if (!trial.is_over()) trial.travelled_m += step.move_m;
+  }
+  for (std::size_t horizon = 0; horizon < kHorizons; ++horizon) {
+    for (Trial& trial : trials_) {
+      if (trial.is_over() || trial.horizon != horizon) continue;
+      const float age_s = seconds(step.time - trial.start.time);
+      if (age_s < kDueShare * kHorizonsS[horizon]) continue;
+      if (age_s < kMissedShare * kHorizonsS[horizon] + (step.after_gap ? 0 : step.dt_s)) {
+        if (scores_left-- <= 0) continue;
+        score(trial, age_s);
+      }
+      ++trial.horizon;
     }
   }
 }

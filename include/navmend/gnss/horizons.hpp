@@ -29,7 +29,8 @@ auto weights_for(float age_s, const WeightsAt& weights_at) noexcept {
 /// The 95% bound of one predictor as it grows with age, from the errors of its trials.
 class BoundCurve {
  public:
-  BoundCurve() noexcept;
+  /// A predictor that `is_settling` gets better as it runs, so its old errors overstate the new.
+  explicit BoundCurve(bool is_settling = false) noexcept;
 
   /// How hard an outage from now on looks: the latest trials' mean error at the first horizon, and
   /// some of the usual one. 0 until there are a few.
@@ -46,6 +47,7 @@ class BoundCurve {
  private:
   std::array<Calibrator, kHorizons> calibrators_;
   std::array<float, kHorizons> ages_s_{};  ///< The mean age at which the trials were scored.
+  bool is_settling_;
   float recent_error_m_ = 0;
   float usual_error_m_ = 0;
   float errors_seen_ = 0;

@@ -42,6 +42,7 @@ class OnlineRidge {
     weight *= growth_;
     total_weight_ += weight;
     for (std::size_t i = 0; i < kTerms; ++i) {
+      if (row[i] == 0) continue;
       const float weighted = row[i] * weight;
       moments_[i] += weighted * target;
       for (std::size_t j = 0; j <= i; ++j) gram_[index(i, j)] += weighted * row[j];
@@ -54,6 +55,7 @@ class OnlineRidge {
     const float pull = tuning.prior_trials * growth_ / trials_;
     const float floor = tuning.noise * tuning.noise * total_weight_ * pull;
     for (std::size_t i = 0; i < kTerms; ++i) {
+      if (gram_[index(i, i)] == 0) continue;
       const float ridge = gram_[index(i, i)] * pull + floor;
       float rest = moments_[i];
       for (std::size_t j = 0; j < i; ++j) rest -= gram_[index(i, j)] * weights_[j];

@@ -63,7 +63,7 @@ class Predictor {
     SensorSet sensors = 0;
     float lacking_s = 0;  ///< For how long some of them have been silent.
     AidedBlend blend;
-    BoundCurve bounds;
+    BoundCurve bounds{true};
   };
 
   void score_trials(const Step& step) noexcept;

@@ -37,15 +37,9 @@ inline Vec2 operator*(Vec2 a, Vec2 b) noexcept {
   return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
 }
 
-/// The unit vector at this angle, counter-clockwise from x.
-inline Vec2 unit(float angle_rad) noexcept {
-  // Most turns are slight, and for those a short series is exact to a float and far cheaper.
-  if (std::abs(angle_rad) < 0.03F) {
-    const float half_square = 0.5F * angle_rad * angle_rad;
-    return {1 - half_square, angle_rad * (1 - half_square * (1.0F / 3))};
-  }
-  return {std::cos(angle_rad), std::sin(angle_rad)};
-}
+/// The unit vector at this angle, counter-clockwise from x. Cheaper than the C library's sine and
+/// cosine, and the same to the bit on every machine. Requires an angle of a few turns at most.
+Vec2 unit(float angle_rad) noexcept;
 
 /// Moves a running mean towards a value that held for `dt_s`, forgetting in about `memory_s`.
 template <class Value>
