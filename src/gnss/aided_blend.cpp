@@ -16,7 +16,7 @@ struct AidedForecast {
     const float age_s = reckoning.moving_s();
     const Vec2 unsensed_mps = (motion.slip_mps[0] + Vec2{motion.speed_mps, 0}) * motion.heading -
                               reckoning.first_velocity_mps();
-    base_m = fused_m - change_mps * reckoning.lag_s();
+    base_m = motion.offset_m * motion.heading + fused_m - change_mps * reckoning.lag_s();
     terms_m = {unaided_m - base_m, reckoning.sensed_m() - fused_m, reckoning.habit_m() - fused_m,
                change_mps, unsensed_mps * (kSlipSpanS * age_s / (age_s + kSlipSpanS))};
   }

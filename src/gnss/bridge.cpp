@@ -85,7 +85,7 @@ Fix Bridge::estimate(Time time) const noexcept {
   Fix fix;
   fix.time = time;
   const Guess best = guess(time);
-  if (!(best.bound_m <= options_.max_error_m)) return fix;
+  if (!(best.bound_m <= options_.max_error_m) || !best.offset_m.is_finite()) return fix;
   plane_.place(best, fix);
   fix.geoid_separation_m = geoid_separation_m_;
   fix.quality = kEstimatedQuality;
@@ -121,6 +121,9 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
     receive_flagged(receipt);
   } else if (last_measured_ && fix.time <= last_measured_->time) {
     receipt.verdict = Verdict::kOutOfTurn;
+  } else if (std::abs(fix.lat_deg) > 90 || std::abs(fix.lon_deg) > 360) {
+    receipt.verdict = Verdict::kJump;
+    receipt.fix.suspect = true;
   } else {
     receive_measured(receipt);
   }

@@ -13,7 +13,8 @@ constexpr float kLeastJumpM = 3;     // Smaller jumps are ordinary multipath.
 constexpr float kNoiseFactor = 8;    // Misses have long tails.
 constexpr float kNoiseMemory = 20;   // In fixes.
 constexpr float kVelocityMemoryS = 0.3F;
-constexpr float kLongGapS = 2.5F;  // After it, the velocity is unknown and trust starts anew.
+constexpr float kLongGapS =
+    2.5F;  // After it, the old velocity tells nothing and trust starts anew.
 constexpr float kPatienceSPerM = 0.05F;
 constexpr float kMostLastingM = 150;  // A larger jump is always doubted.
 constexpr float kLastingMemoryS = 600;
@@ -36,7 +37,8 @@ float Gate::Track::reach_m(const Step& step) const noexcept {
   return speed_mps * kStampSlipS + std::min(0.5F * kHardAccelMps2 * dt_s * dt_s, turned_back_m);
 }
 
-// Positions alone give the velocity, so that a wrong speed or course cannot condemn good fixes.
+// Positions give the velocity from the second fix on, so that a wrong speed or course cannot
+// condemn good fixes.
 void Gate::Track::extend(const Step& step) noexcept {
   const float dt_s = seconds(step.time - time);
   const Vec2 stepped_mps = (step.move_m - at_m) / dt_s;
@@ -49,7 +51,7 @@ void Gate::Track::extend(const Step& step) noexcept {
 Verdict Gate::judge(const Step& step, bool repeats) noexcept {
   if (!repeats) changed_ = step.time;
   if (step.starts_track()) {
-    trusted_ = {step.time, step.time, {}, kNoVec2};
+    trusted_ = {step.time, step.time, {}, step.doppler_mps};
     in_doubt_ = false;
     return Verdict::kTrusted;
   }
@@ -70,7 +72,8 @@ Verdict Gate::judge(const Step& step, bool repeats) noexcept {
   follow(lasting_jump_m_, 0.0F, step.dt_s, kLastingMemoryS);
   if (!repeats) resolution_m_ = std::min(resolution_m_, step.move_m.norm());
   trusted_.extend(step);
-  if (step.after_gap && step.dt_s > kLongGapS) trusted_ = {step.time, step.time, {}, kNoVec2};
+  if (step.after_gap && step.dt_s > kLongGapS)
+    trusted_ = {step.time, step.time, {}, step.doppler_mps};
   return trust(step, Verdict::kTrusted);
 }
 

@@ -1,9 +1,12 @@
 #include "navmend/gnss/kalman.hpp"
 
+#include <algorithm>
+
 namespace navmend::gnss {
 namespace {
 
 constexpr float kUnknownVelocityM2ps2 = 400;
+constexpr float kMissMemoryS = 20;
 
 }  // namespace
 
@@ -29,10 +32,10 @@ void Kalman::add(const Step& step) noexcept {
     horizontal_ = first;
   } else {
     predict(horizontal_, step.dt_s);
-    const Vec2 innovation_m = step.move_m - line_.offset_m - line_.velocity_mps * step.dt_s;
+    innovation_m_ = step.move_m - line_.offset_m - line_.velocity_mps * step.dt_s;
     const Gain gain = correct(horizontal_);
-    line_.offset_m = innovation_m * (gain.position - 1);
-    line_.velocity_mps += innovation_m * gain.velocity;
+    line_.offset_m = innovation_m_ * (gain.position - 1);
+    line_.velocity_mps += innovation_m_ * gain.velocity;
   }
 
   if (!std::isfinite(line_.alt_m)) {
@@ -47,6 +50,30 @@ void Kalman::add(const Step& step) noexcept {
   const Gain gain = correct(vertical_);
   line_.alt_m += innovation_m * gain.position;
   line_.climb_mps += innovation_m * gain.velocity;
+}
+
+void KalmanBank::add(Step step) noexcept {
+  step.alt_m = kNaNf;
+  for (Kalman& filter : filters_) filter.add(step);
+  if (step.starts_track() || step.after_gap) return;
+  for (std::size_t i = 0; i < filters_.size(); ++i) {
+    follow(misses_m_[i], filters_[i].innovation_m().norm(), step.dt_s, seen_s_);
+  }
+  seen_s_ = std::min(seen_s_ + step.dt_s, kMissMemoryS);
+}
+
+Line KalmanBank::line() const noexcept {
+  constexpr float kLeastMissM = 1e-3F;
+  const float least_m = *std::min_element(misses_m_.begin(), misses_m_.end()) + kLeastMissM;
+  Line sum;
+  float total = 0;
+  for (std::size_t i = 0; i < filters_.size(); ++i) {
+    const float weight = square(square(square(square(least_m / (misses_m_[i] + kLeastMissM)))));
+    sum.offset_m += filters_[i].line().offset_m * weight;
+    sum.velocity_mps += filters_[i].line().velocity_mps * weight;
+    total += weight;
+  }
+  return {sum.offset_m / total, sum.velocity_mps / total};
 }
 
 }  // namespace navmend::gnss

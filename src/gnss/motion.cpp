@@ -12,7 +12,6 @@ constexpr float kUnderWayMps = 0.5F;
 constexpr float kSteadyTurnMps = 2;  // Slower than this, a turn is mostly noise and counts less.
 
 // The running means' memories come in pairs, brief and lasting, and the blend weighs the two.
-constexpr float kStepMemoryS = 0.2F;
 constexpr std::array<float, 2> kAccelMemoryS = {0.15F, 1.5F};
 constexpr std::array<float, 2> kSlipMemoryS = {0.5F, 8};
 constexpr std::array<float, 2> kPastMemoryS = {1.5F, 8};
@@ -25,7 +24,7 @@ constexpr float kRevertS = 40;  // In which the present speed ceases to matter.
 // What is assumed before any trial: over a long gap, the robot slows and nears its usual speed.
 constexpr float kFirstSlowing = 0.15F;
 constexpr float kFirstReversion = 0.4F;
-constexpr float kFirstSmoothing = 0.3F;  // Without Doppler, the latest step is too noisy to go by.
+constexpr float kFirstTurn = 0.2F;  // Without Doppler, changes of velocity are mostly noise.
 
 constexpr float kMemoryTrials = 80;
 constexpr std::array<float, kHorizons> kPriorTrials = {4, 6, 8, 11};  // Far trials overlap more.
@@ -81,7 +80,7 @@ Forecast forecast(const Motion& motion, float age_s) noexcept {
       slowing_m,
       reversion_m};
   const Vec2 first_m =
-      motion.is_doppler ? brief_m : straight_m + (terms_m[1] + terms_m[4]) * kFirstSmoothing;
+      motion.is_doppler ? brief_m : motion.offset_m + straight_m + terms_m[1] * kFirstTurn;
   Forecast result{first_m + slowing_m * kFirstSlowing + reversion_m * kFirstReversion, {}, {}};
   for (std::size_t i = 0; i < terms_m.size(); ++i) {
     result.ahead_m[i] = terms_m[i].x;
@@ -105,6 +104,12 @@ void MotionTracker::set_velocity(Vec2 velocity_mps) noexcept {
   if (motion_.speed_mps > kHeadingMps) motion_.heading = velocity_mps / motion_.speed_mps;
 }
 
+Line MotionTracker::filter_positions(const Step& step, bool is_first) noexcept {
+  if (is_first) bank_.add({});  // It has not seen the fixes that came with a velocity.
+  bank_.add(step);
+  return bank_.line();
+}
+
 void MotionTracker::add(const Step& step) noexcept {
   const float dt_s = step.dt_s;
   const Vec2 stepped_mps = step.starts_track() ? Vec2{} : step.move_m / dt_s;
@@ -113,26 +118,30 @@ void MotionTracker::add(const Step& step) noexcept {
   uses_doppler_ =
       step.doppler_mps.is_finite() && doppler_miss_mps2_ < stepped_mps2_ + square(kUnderWayMps);
 
+  const Line filtered =
+      uses_doppler_ ? Line{{}, step.doppler_mps} : filter_positions(step, had_doppler);
+
   const Motion before = motion_;
   const Vec2 before_mps = velocity_mps_;
   if (step.starts_track() || !has_velocity_) {
     set_velocity(uses_doppler_ ? step.doppler_mps : stepped_mps);
     has_velocity_ = uses_doppler_ || !step.starts_track();
     motion_.accel_mps2 = motion_.slip_mps = {};
+    motion_.offset_m = {};
     past_mps_.fill(velocity_mps_);
     tracked_s_ = 0;
     return;
   }
-  Vec2 velocity_mps = uses_doppler_ ? step.doppler_mps : velocity_mps_;
-  if (!uses_doppler_) follow(velocity_mps, stepped_mps, dt_s, kStepMemoryS);
+  const Vec2 velocity_mps = filtered.velocity_mps;
   set_velocity(velocity_mps);
+  motion_.offset_m = filtered.offset_m * motion_.heading.conj();
 
   const float slower_mps = std::min(motion_.speed_mps, before.speed_mps);
   const Vec2 accel_mps2 = Vec2{motion_.speed_mps - before.speed_mps,
                                cross(before.heading, motion_.heading) * slower_mps} /
                           dt_s;
   Vec2 slip_mps;
-  if (uses_doppler_ && had_doppler && !step.after_gap) {
+  if (uses_doppler_ == had_doppler && !step.after_gap) {
     slip_mps = (stepped_mps - (velocity_mps + before_mps) * 0.5F) * motion_.heading.conj();
   }
   tracked_s_ += dt_s;

@@ -17,6 +17,8 @@ constexpr float kClimbNoise = 0.1F;
 constexpr float kClimbFadeS = 10;
 
 constexpr float kVelocitySpanS = 0.1F;
+constexpr float kVerdictTrials = 100;
+constexpr float kMostHarm = 1.05F;  // Dead reckoning that does worse in the trials is not used.
 constexpr float kSensorLostS = 20;  // Then dead reckoning is learnt anew, with the sensors left.
 
 }  // namespace
@@ -138,7 +140,8 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
   Vec2 unaided_m = blend != nullptr
                        ? blend->learn(trial.horizon, start.motion, age_s, trial.travelled_m)
                        : start.line.offset_m + start.line.velocity_mps * age_s;
-  bounds_.observe(trial.horizon, age_s, (trial.travelled_m - unaided_m).norm(), start.scale);
+  const float error_m = (trial.travelled_m - unaided_m).norm();
+  bounds_.observe(trial.horizon, age_s, error_m, start.scale);
 
   const Reckoning& reckoning = start.reckoning;
   if (reckoning.sensors() == 0 || !reckoning.is_whole() || leg().dt_s <= 0) return;
@@ -146,14 +149,16 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
     unaided_m = blend->predict_m(start.motion, reckoning.moving_s());
   const Vec2 aided_m =
       aid_.blend.learn(trial.horizon, reckoning, start.motion, unaided_m, trial.travelled_m);
-  aid_.bounds.observe(trial.horizon, age_s, (trial.travelled_m - aided_m).norm(),
-                      start.aided_scale);
+  const float aided_error_m = (trial.travelled_m - aided_m).norm();
+  aid_.bounds.observe(trial.horizon, age_s, aided_error_m, start.aided_scale);
+  follow(aid_.aided_mps, aided_error_m / age_s, 1, kVerdictTrials);
+  follow(aid_.unaided_mps, error_m / age_s, 1, kVerdictTrials);
 }
 
 Guess Predictor::guess(Time time) const noexcept {
   const float age_s = seconds(time - start_.time);
   const Reckoning& reckoning = start_.reckoning;
-  const bool is_aided = reckoning.sensors() != 0;
+  const bool is_aided = reckoning.sensors() != 0 && aid_.aided_mps <= kMostHarm * aid_.unaided_mps;
   const float moving_s = is_aided ? reckoning.moving_s() : age_s;
   const Line& line = start_.line;
   const float climb_s =

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "navmend/gnss/step.hpp"
 
 namespace navmend::gnss {
@@ -16,6 +18,9 @@ class Kalman {
   void add(const Step& step) noexcept;
 
   [[nodiscard]] Line line() const noexcept { return line_; }
+
+  /// From where the last fix was expected to where it was.
+  [[nodiscard]] Vec2 innovation_m() const noexcept { return innovation_m_; }
 
  private:
   struct Covariance {
@@ -34,8 +39,23 @@ class Kalman {
   float process_noise_;
   float measurement_noise_;
   Line line_;
+  Vec2 innovation_m_;
   Covariance horizontal_;
   Covariance vertical_;
+};
+
+/// Kalman filters from very slow to very fast, weighted by how well each has foreseen the latest
+/// fixes. It stands in for the Doppler velocity where a receiver gives none. Horizontal only.
+class KalmanBank {
+ public:
+  void add(Step step) noexcept;
+
+  [[nodiscard]] Line line() const noexcept;
+
+ private:
+  std::array<Kalman, 5> filters_ = {{{1e-4F, 1}, {3e-3F, 1}, {0.1F, 1}, {3, 1}, {100, 1}}};
+  std::array<float, 5> misses_m_{};
+  float seen_s_ = 0;
 };
 
 }  // namespace navmend::gnss

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "navmend/gnss/horizons.hpp"
+#include "navmend/gnss/kalman.hpp"
 #include "navmend/gnss/online_ridge.hpp"
 #include "navmend/gnss/step.hpp"
 
@@ -13,9 +14,10 @@ struct Motion {
   Vec2 heading = {1, 0};
   float speed_mps = 0;
   bool is_doppler = false;         ///< The velocity is the receiver's own, and not from positions.
+  Vec2 offset_m;                   ///< From the fix to where the robot is thought to be.
   float cruise_mps = 0;            ///< The usual speed when under way.
   std::array<Vec2, 2> accel_mps2;  ///< Just now, and over the last seconds.
-  std::array<Vec2, 2> slip_mps;    ///< How the positions have moved beyond the Doppler velocity.
+  std::array<Vec2, 2> slip_mps;    ///< How the positions have moved beyond the velocity.
   std::array<Vec2, 2> past_mps;    ///< Mean velocities over two spans, less the present one.
 };
 
@@ -31,9 +33,11 @@ class MotionTracker {
 
  private:
   void check_doppler(const Step& step, Vec2 stepped_mps) noexcept;
+  Line filter_positions(const Step& step, bool is_first) noexcept;
   void set_velocity(Vec2 velocity_mps) noexcept;
 
   Motion motion_;  ///< But for past_mps.
+  KalmanBank bank_;
   Vec2 velocity_mps_;
   std::array<Vec2, 2> past_mps_;
   float tracked_s_ = 0;

@@ -62,6 +62,8 @@ class Predictor {
   struct Aid {
     SensorSet sensors = 0;
     float lacking_s = 0;  ///< For how long some of them have been silent.
+    float aided_mps = 0;  ///< The trials' mean errors over their ages, with and without it.
+    float unaided_mps = 0;
     AidedBlend blend;
     BoundCurve bounds{true};
   };
