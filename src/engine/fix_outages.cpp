@@ -33,7 +33,10 @@ void FixLedger::add(const gnss::Receipt& receipt) {
   if (receipt.verdict != gnss::Verdict::kNotMeasured) {
     add_measured(receipt);
   } else if (!receipt.replaced) {
-    summary_.by_receiver += fix.origin == Origin::kEstimated ? 1 : 0;
+    if (fix.origin != Origin::kEstimated) return;
+    ++summary_.by_receiver;
+    ++outage_.by_receiver;
+    if (outage_.estimated == 0) outage_.method = FixMethod::kReceiver;
   } else if (fix.origin == Origin::kEstimated) {
     ++summary_.estimated;
     ++outage_.estimated;

@@ -37,6 +37,11 @@ void describe(FixOptions& options, OptionTable& table) {
       .within(0, 600);
   table.add("keep_receiver_estimates", bridge.keep_receiver_estimates,
             "Pass on a receiver's own dead reckoning, rather than replace it");
+  describe_methods(options, table);
+}
+
+void describe_methods(FixOptions& options, OptionTable& table) {
+  gnss::BridgeOptions& bridge = options.bridge;
   table.add("window", bridge.window, "For pca: the known fixes and the lost one")
       .within(3, gnss::kMaxWindow);
   table

@@ -1,17 +1,158 @@
 #include "navmend/jobs/eval_gnss.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "navmend/base/text.hpp"
+#include "navmend/eval/fix_gaps.hpp"
+#include "navmend/eval/fix_paper.hpp"
+#include "navmend/report/table.hpp"
+
 namespace navmend::jobs {
+namespace {
+
+constexpr std::size_t kMostGapLengths = 12;
+constexpr double kLongestGapS = 3600;
+
+std::vector<double> parse_gaps_s(std::string_view text) {
+  std::vector<double> gaps_s;
+  for (const std::string_view part : split(text, ',')) {
+    gaps_s.push_back(parse_number(part).value_or(0));
+  }
+  const auto fits = [](double gap_s) { return gap_s > 0 && gap_s <= kLongestGapS; };
+  if (gaps_s.empty() || gaps_s.size() > kMostGapLengths ||
+      !std::all_of(gaps_s.begin(), gaps_s.end(), fits)) {
+    throw UsageError(fmt::format("expected 1 to {} lengths of up to {} s, such as 1,5,30",
+                                 kMostGapLengths, kLongestGapS));
+  }
+  return gaps_s;
+}
+
+report::Summary summarize_gaps(const eval::GapScores& found) {
+  report::Summary summary;
+  summary.data = {{"gap_s", found.gap_s}, {"gaps", found.gaps}, {"methods", report::Json::array()}};
+  report::Table table({"Method", "Mode", "Mean error", "95% error", "Mean bound", "Covered"});
+  for (const eval::FixScore& score : found.scores) {
+    const eval::FixContender& who = score.contender;
+    summary.data["methods"].push_back({{"method", to_string(who.method)},
+                                       {"causal", who.causal},
+                                       {"sensors", who.aided},
+                                       {"count", score.count},
+                                       {"mean_error_m", score.mean_error_m},
+                                       {"p95_error_m", score.p95_error_m},
+                                       {"mean_bound_m", score.mean_bound_m},
+                                       {"coverage", score.coverage}});
+    table.add({fmt::format("{}{}", to_string(who.method), who.aided ? " with sensors" : ""),
+               who.causal ? "live" : "offline", fmt::format("{:.2f} m", score.mean_error_m),
+               fmt::format("{:.2f} m", score.p95_error_m),
+               fmt::format("{:.2f} m", score.mean_bound_m),
+               fmt::format("{:.0f}%", 100 * score.coverage)});
+  }
+  summary.text = fmt::format("\n{} of {} s\n{}", report::counted(found.gaps, "gap"), found.gap_s,
+                             table.text());
+  return summary;
+}
+
+report::Summary summarize_paper(const std::vector<eval::WindowScore>& scores) {
+  report::Summary summary;
+  report::Json& list = summary.data["paper"] = report::Json::array();
+  report::Table table({"Window", "Losses", "Least error", "Greatest", "Mean", "Mean of hold",
+                       "Explained variance", "Time"});
+  for (const eval::WindowScore& score : scores) {
+    list.push_back({{"window", score.window},
+                    {"count", score.count},
+                    {"least_error_m", score.least_error_m},
+                    {"greatest_error_m", score.greatest_error_m},
+                    {"mean_error_m", score.mean_error_m},
+                    {"hold_error_m", score.hold_error_m},
+                    {"explained_variance", score.explained_variance},
+                    {"time_us", score.time_us}});
+    table.add({std::to_string(score.window), report::grouped(score.count),
+               fmt::format("{:.3f} m", score.least_error_m),
+               fmt::format("{:.3f} m", score.greatest_error_m),
+               fmt::format("{:.3f} m", score.mean_error_m),
+               fmt::format("{:.3f} m", score.hold_error_m),
+               fmt::format("{:.1f}%", 100 * score.explained_variance),
+               fmt::format("{:.2f} us", score.time_us)});
+  }
+  if (!scores.empty())
+    summary.text = "\nSingle losses recovered by pca, as in Tsmots et al. (2025); errors in 3D\n" +
+                   table.text();
+  return summary;
+}
+
+}  // namespace
+
+void describe(EvalGnssOptions& options, OptionTable& table) {
+  table
+      .add_custom("gaps", "The lengths of the gaps to cut, in seconds",
+                  fmt::format("{}", fmt::join(options.gaps_s, ",")),
+                  [&options](std::string_view text) { options.gaps_s = parse_gaps_s(text); })
+      .flag("S,S");
+  engine::describe_methods(options.fix, table);
+  table.add("seed", options.seed, "Chooses the single losses");
+  describe(options.log, table);
+}
+
+report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Monitor& monitor) {
+  const io::Log log = open_log(files, options.log, monitor);
+  const Census census = read_placed(log, "Reading", {true, false}, [](Sample&& /*sample*/) {});
+  const Selection selection(log, census, options.log.streams);
+  const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
+  const bool has_sensors = !selection.all({Kind::kImu, Kind::kOdometry}).empty();
+
+  eval::FixGapTrials trials(fixes, has_sensors, options.gaps_s, options.fix);
+  eval::PaperExperiment paper(options.fix.bridge.components, options.seed);
+  const auto is_used = [&](const Stream& stream) {
+    const bool aids = stream.kind == Kind::kImu || stream.kind == Kind::kOdometry;
+    return aids ? selection.takes(stream) : stream.name == fixes.stream->name;
+  };
+  log.read("Studying", {true, false}, [&](Sample&& sample) {
+    if (!is_used(*sample.stream)) return;
+    trials.preview(sample);
+    if (const Fix* fix = sample.get<Fix>()) paper.add(*fix);
+  });
+  trials.end_preview();
+  log.read("Scoring", {true, false}, [&](Sample&& sample) {
+    if (is_used(*sample.stream)) trials.push(sample);
+  });
+
+  const std::vector<eval::GapScores> lengths = trials.finish();
+  const std::vector<eval::WindowScore> windows = paper.scores();
+  if (lengths.empty() && windows.empty()) {
+    throw InputError(
+        {log.name()},
+        fmt::format("{} has too few fixes in a row to cut gaps into", fixes.stream->name),
+        fmt::format("gaps start after {} s of fixes", eval::FixGapTrials::kWarmUpS));
+  }
+  report::Summary summary;
+  summary.data = {{"stream", fixes.stream->name}, {"gaps", report::Json::array()}};
+  summary.text =
+      fmt::format("Horizontal errors on gaps cut into {}\n", printable(fixes.stream->name));
+  for (const eval::GapScores& length : lengths) {
+    const report::Summary part = summarize_gaps(length);
+    summary.data["gaps"].push_back(part.data);
+    summary.text += part.text;
+  }
+  if (lengths.size() < options.gaps_s.size()) {
+    summary.text +=
+        "\nGaps shorter than the receiver's period, or too long for the log, were not cut\n";
+  }
+  summary.append(summarize_paper(windows));
+  return summary;
+}
 
 Command eval_gnss_command() {
   return {"eval gnss",
-          "",
-          "",
+          "Cut gaps into your own log, and score every way to bridge them",
+          "navmend eval gnss drive.nmea\n"
+          "# What an IMU adds, on longer gaps\n"
+          "navmend eval gnss drive.nmea imu.csv --gaps 10,60",
           Command::Inputs::kLogs,
           Command::Output::kNone,
-          describe_defaults<LogOptions>,
-          [](const Files&, const Settings&, Monitor&) -> report::Summary {
-            throw Error("this command is not built yet");
-          }};
+          describe_defaults<EvalGnssOptions>,
+          run_with<EvalGnssOptions, eval_gnss>};
 }
 
 }  // namespace navmend::jobs

@@ -61,8 +61,7 @@ Summary counts_of(const FixSummary& found) {
       {"outage_count", found.outage_count}, {"outage_s", found.outage_s}};
   summary.text = "  " + counted(found.measured, "measured fix", "measured fixes");
   if (found.by_receiver > 0)
-    summary.text +=
-        fmt::format(", and {} of the receiver's own estimates", grouped(found.by_receiver));
+    summary.text += fmt::format(" and {} estimated by the receiver", grouped(found.by_receiver));
   summary.text += found.outage_count == 0
                       ? "; no outages\n"
                       : fmt::format("; {}, {} in all\n", counted(found.outage_count, "outage"),
@@ -112,6 +111,7 @@ Summary summarize(const FixSummary& repaired) {
     list.push_back(outage_json(outage));
     list.back().update(Json{{"estimated", outage.estimated},
                             {"declined", outage.declined},
+                            {"estimated_by_receiver", outage.by_receiver},
                             {"method", to_string(outage.method)},
                             {"bound_m", to_mm(outage.bound_m)},
                             {"return_error_m", to_mm(outage.return_error_m)},
@@ -132,7 +132,7 @@ Summary summarize(const FixSummary& repaired) {
             length_text(outage),
             grouped(outage.estimated),
             grouped(outage.declined),
-            outage.estimated > 0 ? std::string(to_string(outage.method)) : "-",
+            outage.method != FixMethod::kNone ? std::string(to_string(outage.method)) : "-",
             metres_text(outage.bound_m),
             metres_text(outage.return_error_m),
             metres_text(outage.return_bound_m)};

@@ -20,6 +20,7 @@ struct Outage {
   bool ended = true;      ///< Fixes returned.
   std::size_t estimated = 0;
   std::size_t declined = 0;
+  std::size_t by_receiver = 0;
   FixMethod method = FixMethod::kNone;
   float bound_m = kNaNf;         ///< The widest among its estimates.
   float return_error_m = kNaNf;  ///< From the causal prediction to the fix that ended it.

@@ -16,6 +16,9 @@ struct FixOptions {
 
 void describe(FixOptions& options, OptionTable& table);
 
+/// The part of describe() that tunes the methods, without the choice of one and the limits.
+void describe_methods(FixOptions& options, OptionTable& table);
+
 /// Emits the stream's fixes and one for each lost epoch, in order, as Role::kBridged. A fix that
 /// is passed on keeps its raw bytes, although it may have gained `suspect` or a bound.
 ///

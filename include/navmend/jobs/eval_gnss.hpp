@@ -1,8 +1,26 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
+#include "navmend/engine/fix_stage.hpp"
 #include "navmend/jobs/logs.hpp"
 
 namespace navmend::jobs {
+
+struct EvalGnssOptions {
+  std::vector<double> gaps_s = {1, 5, 10, 30};
+  engine::FixOptions fix;  ///< The methods' own options. The method and the limits are not used.
+  std::uint64_t seed = 1;
+  LogOptions log;
+};
+
+void describe(EvalGnssOptions& options, OptionTable& table);
+
+/// Cuts gaps into one receiver's stream and scores every method on them, then repeats the paper's
+/// experiment on it. Throws InputError if the log is too short for either.
+report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options,
+                          Monitor& monitor = silent_monitor());
 
 Command eval_gnss_command();
 
