@@ -13,9 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from bags import NAVMEND, REPEATS, best, run
+from bags import NAVMEND, best, run
 
 READ_LOG = NAVMEND.parent / "bench" / "read_log"
+REPEATS = 3
 RATE_HZ = 10
 START_S = 1_700_000_000
 
@@ -42,8 +43,8 @@ def compare(job: str, ours_s: float, peer: str, theirs_s: float) -> None:
 
 def gpx(folder: Path) -> None:
     log, out = nmea_log(folder, 2), folder / "out.gpx"
-    ours = best(out, NAVMEND, "convert", log, "-o", out)
-    theirs = best(out, "gpsbabel", "-i", "nmea", "-f", log, "-o", "gpx", "-F", out)
+    ours = best(REPEATS, out, NAVMEND, "convert", log, "-o", out)
+    theirs = best(REPEATS, out, "gpsbabel", "-i", "nmea", "-f", log, "-o", "gpx", "-F", out)
     compare("NMEA to GPX", ours.cpu_s, "gpsbabel", theirs.cpu_s)
 
 
