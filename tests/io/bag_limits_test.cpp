@@ -103,7 +103,7 @@ TEST(BagLimits, AllocateNothingForACountThatAMessageOnlyClaims) {
 
 TEST(BagLimits, StreamABagThatIsLargerThanTheMemory) {
   constexpr std::size_t kMessages = 60;
-  for (const std::string& name : kBagNames) {
+  for (const std::string name : kBagNames) {
     const test::Scratch scratch;
     const BagMemoryCap cap(30);
     Sample image = raw_sample(blob_stream("/camera", name), at(0), std::string(1 << 20, 'x'));

@@ -44,7 +44,7 @@ std::string zstd_of(const std::string& bytes) {
 
 TEST(BagReading, MergesChunksWhoseTimesOverlap) {
   const test::Scratch scratch;
-  for (const std::string& name : kBagNames) {
+  for (const std::string name : kBagNames) {
     const Samples in_order = numbered(name, 0, 400, 6'000);
     Samples evens_first = in_order;
     std::stable_partition(evens_first.begin(), evens_first.end(), [](const Sample& sample) {

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::IsNan;
 
-inline const std::vector<std::string> kBagNames = {"a.bag", "a.mcap", "a.db3"};
+inline constexpr const char* kBagNames[] = {"a.bag", "a.mcap", "a.db3"};
 
 inline Time at(double seconds) { return time_from_seconds(1'700'000'000) + from_seconds(seconds); }
 

@@ -232,7 +232,7 @@ TEST(BagWriting, KeepsWhatOnlyMcapHolds) {
 TEST(BagWriting, KeepsTimeZeroAndRefusesTimesBeforeIt) {
   const test::Scratch scratch;
   const StreamPtr stream = stream_of("/pose", Kind::kPose);
-  for (const std::string& name : kBagNames) {
+  for (const std::string name : kBagNames) {
     EXPECT_EQ(read_bag(write_bag(scratch / name, {sample_of(stream, Pose{})})).at(0).time(),
               Time());
     const Samples early = {sample_of(stream, Pose{time_from_seconds(-2)})};
@@ -256,7 +256,7 @@ Samples megabytes(const std::string& name, int count) {
 }
 
 TEST(BagWriting, ShowsNothingOnDiskBeforeTheCommit) {
-  for (const std::string& name : kBagNames) {
+  for (const std::string name : kBagNames) {
     const test::Scratch scratch;
     const auto sink = output_format(name, {}).create(scratch / name, {}, silent_monitor());
     for (const Sample& sample : megabytes(name, 5)) sink->write(sample);
@@ -272,7 +272,7 @@ TEST(BagWriting, NamesTheCauseAndLeavesNothingWhenTheDiskIsFull) {
   ::getrlimit(RLIMIT_FSIZE, &before);
   const rlimit small{2 << 20, before.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  for (const std::string& name : kBagNames) {
+  for (const std::string name : kBagNames) {
     ::setrlimit(RLIMIT_FSIZE, &small);
     const std::string error =
         test::error_of<OutputError>([&] { write_bag(scratch / name, megabytes(name, 5)); });

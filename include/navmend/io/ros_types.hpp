@@ -22,9 +22,6 @@ class RosType {
     std::string_view type_hash;  ///< ROS 2's, as REP 2011 has it.
   };
 
-  explicit RosType(const Facts& facts) : facts_(facts) {}
-  virtual ~RosType() = default;
-
   [[nodiscard]] const Facts& facts() const { return facts_; }
   [[nodiscard]] std::string name(Ros ros) const;
 
@@ -44,6 +41,10 @@ class RosType {
   /// false if the bytes are no message of this type.
   [[nodiscard]] virtual bool translate(std::string_view bytes, Ros from,
                                        std::string& translated) const = 0;
+
+ protected:
+  constexpr explicit RosType(const Facts& facts) : facts_(facts) {}
+  ~RosType() = default;
 
  private:
   Facts facts_;

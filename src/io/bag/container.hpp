@@ -29,14 +29,14 @@ inline constexpr std::size_t kChunkBytes = 768 << 10;
 /// Keys of Encoding::details, beside any others of a ROS 1 connection or an MCAP channel. Each
 /// has the name that it has there.
 namespace key {
-inline const std::string kMd5sum = "md5sum";
-inline const std::string kLatching = "latching";
-inline const std::string kCaller = "callerid";
-inline const std::string kQos = "offered_qos_profiles";
-inline const std::string kTypeHash = "topic_type_hash";
-inline const std::string kSerialization = "serialization_format";  ///< Absent for ROS's own.
-inline const std::string kDefinitionFormat = "definition_format";  ///< Absent for .msg text.
-inline const std::string kMcapRecord = "mcap_record";              ///< See kAttachments.
+inline constexpr const char* kMd5sum = "md5sum";
+inline constexpr const char* kLatching = "latching";
+inline constexpr const char* kCaller = "callerid";
+inline constexpr const char* kQos = "offered_qos_profiles";
+inline constexpr const char* kTypeHash = "topic_type_hash";
+inline constexpr const char* kSerialization = "serialization_format";  ///< Absent for ROS's own.
+inline constexpr const char* kDefinitionFormat = "definition_format";  ///< Absent for .msg text.
+inline constexpr const char* kMcapRecord = "mcap_record";              ///< See kAttachments.
 }  // namespace key
 
 /// MCAP's attachment and metadata records travel as messages, with these as topic and type.

@@ -168,7 +168,7 @@ class Ros1Reader final : public ChunkedReader {
     Encoding encoding{Encoding::Syntax::kRos1, {}, {}, Fields(data).all()};
     encoding.type = std::move(encoding.details["type"]);
     encoding.definition = std::move(encoding.details["message_definition"]);
-    for (const char* name : {"type", "message_definition", "topic", key::kMcapRecord.c_str()})
+    for (const char* name : {"type", "message_definition", "topic", key::kMcapRecord})
       encoding.details.erase(name);
     add_connection(id, {std::string(header.text("topic")), std::move(encoding)});
   }

@@ -65,7 +65,7 @@ class Speller {
 template <class Message>
 class DescribedType final : public RosType {
  public:
-  DescribedType(Kind kind, std::string_view md5sum, std::string_view type_hash)
+  constexpr DescribedType(Kind kind, std::string_view md5sum, std::string_view type_hash)
       : RosType({Message::kName, kind, md5sum, type_hash}) {}
 
   [[nodiscard]] std::string definition(Ros ros) const override {
@@ -115,51 +115,51 @@ class DescribedType final : public RosType {
 };
 
 // `scripts/test interop` works the checksums out anew from the definitions.
-const DescribedType<msg::LaserScan> kLaserScan(
+constexpr DescribedType<msg::LaserScan> kLaserScan(
     Kind::kScan, "90c7ef2dc6895d81024acba2ac42f369",
     "RIHS01_64c191398013af96509d518dac71d5164f9382553fce5c1f8cca5be7924bd828");
-const DescribedType<msg::NavSatFix> kNavSatFix(
+constexpr DescribedType<msg::NavSatFix> kNavSatFix(
     Kind::kFix, "2d3a8cd499b9b4a0249fb98fd05cfa48",
     "RIHS01_62223ab3fe210a15976021da7afddc9e200dc9ec75231c1b6a557fc598a65404");
-const DescribedType<msg::Imu> kImu(
+constexpr DescribedType<msg::Imu> kImu(
     Kind::kImu, "6a62c6daae103f4ff57a132d6f95cec2",
     "RIHS01_7d9a00ff131080897a5ec7e26e315954b8eae3353c3f995c55faf71574000b5b");
-const DescribedType<msg::MagneticField> kMagneticField(
+constexpr DescribedType<msg::MagneticField> kMagneticField(
     Kind::kImu, "2f3b0b43eed0c9501de0fa3ff89a45aa",
     "RIHS01_e80f32f56a20486c9923008fc1a1db07bbb273cbbf6a5b3bfa00835ee00e4dff");
-const DescribedType<msg::Odometry> kOdometry(
+constexpr DescribedType<msg::Odometry> kOdometry(
     Kind::kOdometry, "cd5e73d190d741a2f92e81eda573aca7",
     "RIHS01_3cc97dc7fb7502f8714462c526d369e35b603cfc34d946e3f2eda2766dfec6e0");
-const DescribedType<msg::PoseStamped> kPoseStamped(
+constexpr DescribedType<msg::PoseStamped> kPoseStamped(
     Kind::kPose, "d3812c3cbc69362b77dc0b19b345f8f5",
     "RIHS01_10f3786d7d40fd2b54367835614bff85d4ad3b5dab62bf8bca0cc232d73b4cd8");
-const DescribedType<msg::PoseWithCovarianceStamped> kPoseWithCovarianceStamped(
+constexpr DescribedType<msg::PoseWithCovarianceStamped> kPoseWithCovarianceStamped(
     Kind::kPose, "953b798c0f514ff060a53a3498ce6246",
     "RIHS01_26432f9803e43727d3c8f668d1fdb3c630f548af631e2f4e31382371bfea3b6e");
-const DescribedType<msg::TfMessage> kTfMessage(
+constexpr DescribedType<msg::TfMessage> kTfMessage(
     Kind::kOther, "94810edda583a504dfda3829e70d7eec",
     "RIHS01_e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087");
-const DescribedType<msg::Twist> kTwist(
+constexpr DescribedType<msg::Twist> kTwist(
     Kind::kOther, "9f195f881246fdfa2798d1d3eebca84a",
     "RIHS01_9c45bf16fe0983d80e3cfe750d6835843d265a9a6c46bd2e609fcddde6fb8d2a");
-const DescribedType<msg::TwistStamped> kTwistStamped(
+constexpr DescribedType<msg::TwistStamped> kTwistStamped(
     Kind::kOther, "98d34b0043a2093cf9d9345ab6eef12e",
     "RIHS01_5f0fcd4f81d5d06ad9b4c4c63e3ea51b82d6ae4d0558f1d475229b1121db6f64");
 
-const RosType* const kRosTypes[] = {&kLaserScan,
-                                    &kNavSatFix,
-                                    &kImu,
-                                    &kMagneticField,
-                                    &kOdometry,
-                                    &kPoseStamped,
-                                    &kPoseWithCovarianceStamped,
-                                    &kTfMessage,
-                                    &kTwist,
-                                    &kTwistStamped};
+constexpr const RosType* kRosTypes[] = {&kLaserScan,
+                                        &kNavSatFix,
+                                        &kImu,
+                                        &kMagneticField,
+                                        &kOdometry,
+                                        &kPoseStamped,
+                                        &kPoseWithCovarianceStamped,
+                                        &kTfMessage,
+                                        &kTwist,
+                                        &kTwistStamped};
 
 /// In the order of Sample::Value.
-const RosType* const kTypeOfValue[] = {nullptr,    &kLaserScan,   &kNavSatFix, &kImu,
-                                       &kOdometry, &kPoseStamped, &kTfMessage, &kTwist};
+constexpr const RosType* kTypeOfValue[] = {nullptr,    &kLaserScan,   &kNavSatFix, &kImu,
+                                           &kOdometry, &kPoseStamped, &kTfMessage, &kTwist};
 static_assert(std::size(kTypeOfValue) == std::variant_size_v<Sample::Value>);
 
 }  // namespace
