@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
 #include <utility>
 
 #include "navmend/track/options.hpp"
@@ -11,6 +13,8 @@ namespace {
 
 constexpr double kHoleIntervals = 4.5;  // Up to three lost poses are bridged.
 
+constexpr double kClockworkShare = 0.02;
+
 /// The mean of the intervals from `least_s` to `most_s`, and how many those are.
 std::pair<double, std::size_t> mean_within(const std::vector<double>& sorted_s, double least_s,
                                            double most_s) {
@@ -19,6 +23,14 @@ std::pair<double, std::size_t> mean_within(const std::vector<double>& sorted_s, 
   double sum_s = 0;
   std::for_each(first, last, [&](double interval_s) { sum_s += interval_s; });
   return {sum_s / static_cast<double>(last - first), last - first};
+}
+
+/// The mean of the intervals within this share of the median, if two thirds of them are.
+std::optional<double> steady_interval_s(const std::vector<double>& sorted_s, double share) {
+  const double median_s = sorted_s[(sorted_s.size() - 1) / 2];
+  const auto [mean_s, count] =
+      mean_within(sorted_s, (1 - share) * median_s, (1 + share) * median_s);
+  return 3 * count >= 2 * sorted_s.size() ? std::optional(mean_s) : std::nullopt;
 }
 
 }  // namespace
@@ -32,11 +44,11 @@ double natural_rate_hz(std::vector<double> intervals_s) {
   // A steady stream has its rate in the usual interval, whatever it drops. One that comes in bursts
   // has it in the mean.
   const std::size_t count = intervals_s.size();
-  const double median_s = intervals_s[(count - 1) / 2];
-  auto [interval_s, steady] = mean_within(intervals_s, 0.5 * median_s, 1.5 * median_s);
   const double burst_s =
       mean_within(intervals_s, 0, kHoleIntervals * intervals_s[count * 4 / 5]).first;
-  if (steady < count * 2 / 3 || burst_s > 2 * interval_s) interval_s = burst_s;
+  double interval_s = steady_interval_s(intervals_s, kClockworkShare)
+                          .value_or(steady_interval_s(intervals_s, 0.5).value_or(burst_s));
+  if (burst_s > 2 * interval_s) interval_s = burst_s;
 
   const double rate_hz = 1 / interval_s;
   if (rate_hz > kFastestOwnHz) return kThinnedHz;
@@ -45,16 +57,22 @@ double natural_rate_hz(std::vector<double> intervals_s) {
   return std::max(rounded_hz, Shape::kLeastRateHz);
 }
 
-bool shows_rate(std::size_t intervals, double span_s) {
-  return (intervals >= 20 && span_s >= 1) || (intervals >= 10 && span_s >= 9);
+bool shows_rate(const std::vector<double>& intervals_s) {
+  const std::size_t count = intervals_s.size();
+  const double span_s = std::accumulate(intervals_s.begin(), intervals_s.end(), 0.0);
+  if (count < 10 || span_s < 1) return false;
+  if (count >= 40) return true;
+  std::vector<double> sorted_s = intervals_s;
+  std::sort(sorted_s.begin(), sorted_s.end());
+  return steady_interval_s(sorted_s, kClockworkShare).has_value();
 }
 
 Cadence::Step Cadence::next(Time time) {
   constexpr double kMostDisorderS = 1;
   constexpr double kShare = 0.1;
-  const double gap_s = std::abs(to_seconds(time) - to_seconds(last_)) > 1e6
-                           ? to_seconds(time) - to_seconds(last_)
-                           : to_seconds(time - last_);
+  // Nanoseconds keep a repeated stamp exact, but overflow across centuries.
+  const double rough_s = to_seconds(time) - to_seconds(last_);
+  const double gap_s = std::abs(rough_s) > 1e6 ? rough_s : to_seconds(time - last_);
   const double hole_s = kHoleIntervals * std::max(period_s_, interval_s_);
   if (has_started_ && gap_s <= 0 && gap_s >= -std::max(kMostDisorderS, hole_s)) return Step::kStale;
 

@@ -11,8 +11,8 @@ namespace navmend::track {
 /// number of hertz or seconds, or 10 Hz if theirs is above 25.
 double natural_rate_hz(std::vector<double> intervals_s);
 
-/// Whether so many intervals, which span so long, show the rate well enough.
-bool shows_rate(std::size_t intervals, double span_s);
+/// Whether these are enough for that: ten steady ones or forty of any kind, over a second or more.
+bool shows_rate(const std::vector<double>& intervals_s);
 
 /// Follows the intervals between a stream's poses, to tell its usual gaps from holes.
 class Cadence {

@@ -54,13 +54,10 @@ struct Tracker::State {
   void hold(const Pose& pose) {
     constexpr std::size_t kMostHeld = 4096;
     const double interval_s = to_seconds(pose.time) - to_seconds(latest.value_or(pose.time));
-    if (interval_s > 0) {
-      intervals_s.push_back(interval_s);
-      span_s += interval_s;
-    }
+    if (interval_s > 0) intervals_s.push_back(interval_s);
     latest = pose.time;
     held.emplace_back(pose);
-    if (shows_rate(intervals_s.size(), span_s) || held.size() >= kMostHeld) start();
+    if (shows_rate(intervals_s) || held.size() >= kMostHeld) start();
   }
 
   void start() {
@@ -78,7 +75,6 @@ struct Tracker::State {
   std::vector<Pose> held;  ///< Until the rate is known.
   std::vector<double> intervals_s;
   std::optional<Time> latest;
-  double span_s = 0;
 };
 
 Tracker::Tracker(const ForecastOptions& forecast, const WatchOptions& watch, Listeners listeners)

@@ -30,6 +30,10 @@ TEST(Resampling, FindsThePosesOwnRateOrThinsAFastOne) {
   EXPECT_EQ(rate_of(even_times(500, 200)), 10);
   EXPECT_EQ(rate_of({0, 0.2, 0.4, 0.8, 1, 1.2, 60, 60.2, 60.4}), 5);
   EXPECT_EQ(rate_of({7}), 10);
+
+  std::vector<double> cold_start_s = even_times(30, 1, 4.16);
+  cold_start_s.insert(cold_start_s.begin(), {0, 0.2, 2.19, 2.79, 3.19});
+  EXPECT_EQ(rate_of(cold_start_s), 1);
 }
 
 TEST(Resampling, IrregularStampsOnALineGiveExactForecastsFromEveryPose) {
@@ -138,6 +142,21 @@ TEST(Auto, ForecastsHeightAtAnyHistoryAndHorizon) {
   }
 }
 
+TEST(Auto, IsNoWorseThanConstantVelocityWhereNothingCanBeLearnt) {
+  Random random(1);
+  test::Drive walk;
+  Pose pose;
+  double speed_mps = 0;
+  for (const double t : even_times(60, 1)) {
+    speed_mps += random.normal(0, t < 20 ? 0.01 : 1);
+    pose = {time_from_seconds(t), pose.x_m + speed_mps, random.normal(0, 0.001)};
+    walk.poses.push_back(pose);
+  }
+  const Tracked told = run(walk);
+  EXPECT_LT(told.summary.mean_error_m, 1.1 * told.summary.steady_error_m);
+  EXPECT_THAT(told.alarms, ::testing::IsEmpty());
+}
+
 TEST(Auto, AJumpDoesNotPassForSpeed) {
   test::Drive drive = test::drive({90});
   const Waypoint plain = run(drive).forecasts[800].steps[4];
@@ -203,7 +222,7 @@ TEST(TrackModel, ThoseOfVersion1StillForecastAsTheyDid) {
     return run(stored_models_drive(), by(Model::load(file))).forecasts[12].steps.back();
   };
   const Waypoint online = early_end("tests/track/models/auto-1.model");
-  EXPECT_NEAR(online.x_m, 0.507205, 1e-5);
+  EXPECT_NEAR(online.x_m, 0.506454, 1e-5);
   EXPECT_NEAR(online.bound_m, 0.024, 0.003);
   const Waypoint ensemble = early_end("tests/track/models/mmp-1.model");
   EXPECT_NEAR(ensemble.x_m, 0.510756, 1e-5);

@@ -48,7 +48,7 @@ struct TrackSummary {
 ///
 /// Each pose's history is resampled backwards from it, so stamps may be irregular. A hole in time,
 /// or a step far back, starts the history anew. Unless the options or the model give the rate, the
-/// first twenty or so poses are held back to find it.
+/// first ten to forty poses are held back to find it.
 class Tracker {
  public:
   /// Throws InputError for a bad model file, and UsageError for options that contradict the model

@@ -1,17 +1,20 @@
 #include "track/online/online_forecaster.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace navmend::track {
 namespace {
 
-// Guess::parts, in the motion frame: each expert's correction to the base path, then that path.
+// Guess::parts, in the motion frame: each expert's correction to the base path, then that path,
+// then their blend.
 constexpr int kLasting = 3;
 constexpr int kQuick = 3;
 constexpr int kNeuralPart = kLasting + kQuick;
 constexpr int kRoutePart = kNeuralPart + 1;
 constexpr int kExperts = kRoutePart + 1;
 constexpr int kBasePart = kExperts;
+constexpr int kBlendPart = kBasePart + 1;
 
 /// Errors below this share of the usual one count alike, or a lucky row would outweigh the rest.
 constexpr double kErrorFloor = 0.2;
@@ -48,11 +51,12 @@ OnlineForecaster::OnlineForecaster(int history, int horizon)
 Guess OnlineForecaster::predict(const Window& window) const {
   const MotionFrame frame(window);
   std::vector<Path> parts;
-  parts.reserve(kExperts + 1);
+  parts.reserve(kBlendPart + 1);
   for (const LinearExpert& expert : lasting_) parts.push_back(expert.predict(frame));
   const Path mean = (parts[0] + parts[1] + parts[2]) / kLasting;
   for (Path& part : parts) part -= mean;
-  const Path base = frame.to_local(constant_velocity(window, horizon_)) + mean;
+  const Path steady = frame.to_local(constant_velocity(window, horizon_));
+  const Path base = steady + mean;
 
   for (const LinearExpert& expert : quick_) parts.push_back(expert.predict(frame));
   parts.push_back(neural_.predict(frame, base, usual_));
@@ -69,7 +73,13 @@ Guess OnlineForecaster::predict(const Window& window) const {
       path(step, axis) += correction_m;
     }
   }
-  return {frame.to_world(path), spread_m, std::move(parts)};
+  parts.push_back(path);
+  return {frame.to_world(steady + trust() * (path - steady)), spread_m, std::move(parts)};
+}
+
+// Full once the errors are a tenth below those of constant velocity, none a tenth above.
+double OnlineForecaster::trust() const {
+  return std::clamp(5.5 - 5 * (own_error_m_ + 1.1 * kTinyM) / (steady_error_m_ + kTinyM), 0.0, 1.0);
 }
 
 void OnlineForecaster::learn(const Window& window, const Guess& guess, const Path& truth) {
@@ -79,10 +89,13 @@ void OnlineForecaster::learn(const Window& window, const Guess& guess, const Pat
   const MotionFrame frame(window);
   const Path local = frame.to_local(truth);
   const Path& base = guess.parts[kBasePart];
-  const Eigen::VectorXd errors_m = (truth - guess.path).rowwise().norm();
+  const Eigen::VectorXd errors_m = (local - guess.parts[kBlendPart]).rowwise().norm();
   const Lesson lesson = weigh(errors_m, frame);
 
   const Path steady_miss = frame.to_local(truth - constant_velocity(window, horizon_));
+  constexpr double kTrustKept = 0.98;
+  own_error_m_ = kTrustKept * own_error_m_ + errors_m.mean();
+  steady_error_m_ = kTrustKept * steady_error_m_ + steady_miss.rowwise().norm().mean();
   for (LinearExpert& expert : lasting_) expert.learn(frame, steady_miss, lesson);
   for (LinearExpert& expert : quick_) expert.learn(frame, local - base, lesson);
   if (rows_ > kSettlingRows) {
@@ -103,8 +116,12 @@ Lesson OnlineForecaster::weigh(const Eigen::VectorXd& errors_m, const MotionFram
   const double first_m = usual_.errors_m[0];
   const double mean_m = usual_.errors_m.mean();
   const double noisiness = std::min(1.0, first_m / usual_.roughness_m);
+  // With fewer rows than coefficients, a regression would follow anything.
+  constexpr double kFewRows = 20;
+  const double inexperience =
+      1 + 100 * square(square(std::min(1.0, kFewRows / static_cast<double>(rows_))));
   return {first_m / (mean_m * (errors_m.mean() + kErrorFloor * mean_m)),
-          first_m * square(noisiness)};
+          first_m * square(noisiness) * inexperience};
 }
 
 void OnlineForecaster::learn_blends(const std::vector<Path>& parts, const Path& truth,
@@ -130,6 +147,8 @@ void OnlineForecaster::serialize(Archive& archive) {
   archive(lasting_, quick_, neural_, route_, blends_);
   for (double& error_m : usual_.errors_m) archive.within(error_m, kTinyM / 2, kInf);
   archive.within(usual_.roughness_m, kTinyM / 2, kInf);
+  archive.within(own_error_m_, 0.0, kInf);
+  archive.within(steady_error_m_, 0.0, kInf);
   archive.count(rows_);
 }
 

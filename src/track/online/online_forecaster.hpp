@@ -14,6 +14,7 @@ namespace navmend::track {
 /// 1. Regressions with a long memory correct constant velocity. Their mean is the base path.
 /// 2. Regressions with a short memory, a network and the route memory each correct the base.
 /// 3. A regression per step and axis weighs all of these by how they did of late.
+/// 4. While the result does no better than constant velocity, it gives way to that.
 class OnlineForecaster final : public Forecaster {
  public:
   OnlineForecaster(int history, int horizon);
@@ -23,6 +24,7 @@ class OnlineForecaster final : public Forecaster {
   void serialize(Archive& archive) override;
 
  private:
+  [[nodiscard]] double trust() const;
   [[nodiscard]] Lesson weigh(const Eigen::VectorXd& errors_m, const MotionFrame& frame);
   void learn_blends(const std::vector<Path>& parts, const Path& truth,
                     const Eigen::VectorXd& errors_m, int axes);
@@ -34,6 +36,8 @@ class OnlineForecaster final : public Forecaster {
   RouteMemory route_;
   std::vector<learn::Ridge> blends_;  ///< By step, then axis.
   Usual usual_;
+  double own_error_m_ = 0;  ///< Recent sums: before step 4, and of constant velocity.
+  double steady_error_m_ = 0;
   std::int64_t rows_ = 0;
 };
 

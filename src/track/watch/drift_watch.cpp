@@ -29,6 +29,7 @@ void DriftWatch::judge(const Row& row) {
     if (const std::optional<Pose2> way = wheels_.way(waiting_[0].from, waiting_[0].time)) {
       recent_.push_front(compare(waiting_[0], *way));
       has_compared_ = true;
+      has_yaw_ = std::isfinite(waiting_[0].turn_rad);
       assess(row.time);
     }
     waiting_.pop_front();
@@ -131,9 +132,11 @@ DriftWatch::Scores DriftWatch::score() const {
     }
     const Eigen::Vector3d gap =
         beyond_skew(scores.gap, rows).cwiseMin(beyond_burst(scores.gap, rows));
+    // The noise of a way cancels from row to row; that of its length adds up.
+    const double scatter_m = noise_m() * (has_yaw_ ? 1 : std::sqrt(static_cast<double>(rows)));
     const double share = kSlip + kLostS / duration_s;
     scores.drift =
-        std::max(scores.drift, gap.x() / (noise_m() + share * way_m + unknown_lever_m * turn_rad));
+        std::max(scores.drift, gap.x() / (scatter_m + share * way_m + unknown_lever_m * turn_rad));
     scores.yaw = std::max(scores.yaw, gap.z() / (kYawNoiseRad + share * turn_rad));
   }
   return scores;

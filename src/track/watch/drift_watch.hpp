@@ -83,6 +83,7 @@ class DriftWatch {
   std::deque<Comparison> recent_;  ///< Newest first.
   std::optional<Event> event_;
   bool has_compared_ = false;
+  bool has_yaw_ = false;
 };
 
 }  // namespace navmend::track

@@ -45,9 +45,13 @@ bool FreezeWatch::was_under_way() const {
   const auto [shorter_m, longer_m] = std::minmax(strides_m_[2], strides_m_[3]);
   const double earlier_m = std::clamp(strides_m_[4], shorter_m, longer_m);
   const double last_m = std::min(strides_m_[0], strides_m_[1]);
-  const double noise_m =
-      routine_.resting_rows > kLeastChangingRows ? 0 : 3 * routine_.recent_miss_m;
-  const bool slowed = last_m < 0.85 * earlier_m - noise_m;
+  const bool rests = routine_.resting_rows > kLeastChangingRows;
+  const double noise_m = rests ? 0 : 3 * routine_.recent_miss_m;
+  // A slow robot can stop within so small a part of a period that its last stride is nearly whole.
+  constexpr double kShortfall = 0.15;
+  const double sudden_m = 2 * kShortfall * options_.max_braking_mps2 * square(period_s_);
+  const bool slowed =
+      last_m < (1 - kShortfall) * earlier_m - noise_m || (rests && last_m < sudden_m);
   return changing_rows_ >= kLeastChangingRows && (!slowed || jitters_at_rest()) &&
          lately_m > std::max(routine_.rare_miss_m(), options_.min_jump_m) / 2;
 }

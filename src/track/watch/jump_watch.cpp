@@ -74,6 +74,11 @@ bool JumpWatch::could_be_manoeuvre(const Row& row) const {
          (change - along_m * way).norm() <= slack_m + steered_m;
 }
 
+// Noise undoes each change of speed in the next row, which driving does not.
+bool JumpWatch::zigzags(const Row& row) const {
+  return (row.stride() - last_.stride()).dot(last_.stride() - stride_before_last_) < 0;
+}
+
 /// The size of a rare miss: in part of the whole run, in part of the last seconds.
 double JumpWatch::unit_m() const {
   return 0.8 * rare_miss_m_ + 0.7 * routine_.recent_miss_m + options_.min_jump_m / 10;
@@ -85,7 +90,8 @@ double JumpWatch::least_size_m() const {
   constexpr double kSelfTaughtRows = 700;
   const double rows = routine_.is_trained ? Routine::kNoviceRows : kSelfTaughtRows;
   const double novice = std::max(0.0, 1 - static_cast<double>(routine_.moving_rows) / rows);
-  return std::max(options_.min_jump_m, square(novice) * (kGrossM + 3 * unit_m()));
+  const double braking_m = options_.max_braking_mps2 * square(period_s_);
+  return std::max(options_.min_jump_m, square(novice) * (kGrossM + braking_m + 3 * unit_m()));
 }
 
 double JumpWatch::jump_limit_m() const {
@@ -113,7 +119,7 @@ Verdict JumpWatch::look_for_event(const Row& row, double miss, double limit_m) {
 
   const bool is_manoeuvre = could_be_manoeuvre(row);
   std::copy_backward(misses_m_.begin(), misses_m_.end() - 1, misses_m_.end());
-  misses_m_[0] = is_manoeuvre && miss > noise_limit_m() ? 0 : miss;
+  misses_m_[0] = (is_manoeuvre || !zigzags(row)) && miss > noise_limit_m() ? 0 : miss;
   auto sorted_m = misses_m_;
   std::sort(sorted_m.begin(), sorted_m.end());
   const double scatter_m = sorted_m[sorted_m.size() / 2];
@@ -168,7 +174,7 @@ Verdict JumpWatch::follow_event(const Row& row, double miss, double limit_m) {
   Event& event = *event_;
   Verdict verdict{true, false, std::nullopt};
   const bool is_noise = event.alarm.kind == AlarmKind::kNoise;
-  const bool is_loud = miss > (is_noise ? event.loud_m / 1.5 : event.loud_m);
+  const bool is_loud = zigzags(row) && miss > (is_noise ? event.loud_m / 1.5 : event.loud_m);
   event.quiet_rows = is_loud ? 0 : event.quiet_rows + 1;
 
   if (++event.rows < kRowsOfAJump && !is_noise) {

@@ -35,6 +35,7 @@ class JumpWatch {
   /// The least miss of the forecast, and of going on at the last speed or acceleration.
   [[nodiscard]] double miss_m(const Row& row) const;
   [[nodiscard]] bool could_be_manoeuvre(const Row& row) const;
+  [[nodiscard]] bool zigzags(const Row& row) const;
   [[nodiscard]] double unit_m() const;
   [[nodiscard]] double least_size_m() const;
   [[nodiscard]] double jump_limit_m() const;
