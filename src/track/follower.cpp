@@ -60,7 +60,7 @@ void Follower::add(const Pose& pose) {
   }
   const bool is_clean = watch_row();
   Pending& made = pending_.emplace_back(forecast());
-  made.is_clean = is_clean;
+  made.is_clean = made.is_clean && is_clean;
   tell_moves(made.window, is_clean);
   last_row_ = {trail_.newest(), made.guess.path};
 }
@@ -150,15 +150,17 @@ Follower::Pending Follower::forecast() {
   made.window = trail_.window(period_, Window::length(shape.history));
   made.guess = knowledge_.forecaster->predict(made.window);
   made.truth.resize(shape.horizon, 3);
-  Path& path = made.guess.path;
-  if (!(path.cwiseAbs().sum() < kFarthestM)) path = constant_velocity(made.window, shape.horizon);
+  if (!(made.guess.path.cwiseAbs().sum() + made.guess.spread_m < kFarthestM)) {
+    made.guess = {constant_velocity(made.window, shape.horizon), 0, {}};
+    made.is_clean = false;
+  }
   made.ticket = knowledge_.bounds.issue(made.window, made.guess, to_seconds(period_));
   if (!listeners_.on_forecast) return made;
 
   Forecast told{made.window.time, period_, {}};
   told.steps.reserve(shape.horizon);
   for (int step = 0; step < shape.horizon; ++step) {
-    const Point at = made.window.position + step_of(path, step);
+    const Point at = made.window.position + step_of(made.guess.path, step);
     told.steps.push_back({at.x(), at.y(), has_height_ ? at.z() : kNaN, made.ticket.bounds_m[step]});
   }
   listeners_.on_forecast(told);
