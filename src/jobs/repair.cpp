@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "jobs/bag_copy.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
 #include "navmend/jobs/scan_files.hpp"
@@ -21,6 +22,7 @@ namespace {
 struct Survey {
   Census census;
   std::map<std::string, engine::ScanFindings> scans;
+  BagCopy copy;
 };
 
 /// Counts the streams, finds the sectors that were not given, and shows a table its columns.
@@ -29,6 +31,7 @@ Survey survey(const io::Log& log, const engine::EngineOptions& options, Sink* ta
   Survey found;
   found.census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
     if (table != nullptr) table->preview(sample);
+    found.copy.survey(sample);
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || sample.stream->is_added()) return;
     const engine::StreamOptions& own = options.of(sample.stream->name);
@@ -96,16 +99,12 @@ std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& se
   return streams;
 }
 
-/// The names that this run writes, and so takes over from an earlier repair.
-std::set<std::string> added_names(const std::vector<StreamPtr>& repaired) {
-  std::set<std::string> names;
-  for (const StreamPtr& stream : repaired) {
-    for (const Role role : {Role::kMasked, Role::kFilled, Role::kBound, Role::kBridged}) {
-      if ((role == Role::kBridged) != (stream->kind == Kind::kFix)) continue;
-      names.insert(stream->name + std::string(suffix_of(role)));
-    }
-  }
-  return names;
+/// The samples of the streams to repair, and of those that may aid them.
+bool feeds_engine(const Stream& stream, const Selection& selection,
+                  const std::vector<StreamPtr>& repaired) {
+  if (stream.kind > Kind::kFix) return selection.takes(stream);
+  return std::any_of(repaired.begin(), repaired.end(),
+                     [&](const StreamPtr& each) { return each->name == stream.name; });
 }
 
 report::Summary summarize(const engine::Engine& engine, const Survey& found,
@@ -145,6 +144,7 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   const Selection selection(log, found.census, options.log.streams);
   const std::vector<StreamPtr> repaired = streams_to_repair(log, selection, format);
   const engine::EngineOptions plan = plan_repair(files, options.engine, repaired, found, monitor);
+  if (format.is_bag()) found.copy.plan(found.census, repaired, monitor);
 
   std::optional<Sketch> sketch;
   if (!files.report.empty()) sketch.emplace(selection);
@@ -158,35 +158,24 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
     if (format.is_bag() && stream->kind == Kind::kScan)
       sink->declare(added_stream(stream, Role::kFilled));
   }
-  const auto feeds_engine = [&](const Stream& stream) {
-    return stream.kind > Kind::kFix
-               ? selection.takes(stream)
-               : engine.scan_stages().count(stream.name) + engine.fix_stages().count(stream.name) >
-                     0;
-  };
   if (engine.wants_preview()) {
     log.read("Studying", {true, false}, [&](Sample&& sample) {
-      if (feeds_engine(*sample.stream)) engine.preview(std::move(sample));
+      if (feeds_engine(*sample.stream, selection, repaired)) engine.preview(std::move(sample));
     });
     engine.end_preview();
   }
 
-  const std::set<std::string> replaced = added_names(repaired);
-  const auto is_kept = [&](const Stream& stream) {
-    return format.is_bag() && stream.role != Role::kTfPose &&
-           !(stream.is_added() && replaced.count(stream.name) > 0);
-  };
   const std::vector<StreamPtr> streams = log.read("Repairing", {}, [&](Sample&& sample) {
-    if (is_kept(*sample.stream)) sink->write(sample);
+    if (format.is_bag()) found.copy.write(sample, *sink);
     if (sketch && selection.takes(*sample.stream)) {
       sketch->follow(sample);
       if (sample.stream->kind == Kind::kImu) sketch->draw(sample);
     }
-    if (feeds_engine(*sample.stream)) engine.push(std::move(sample));
+    if (feeds_engine(*sample.stream, selection, repaired)) engine.push(std::move(sample));
   });
   engine.finish();
   for (const StreamPtr& stream : streams) {
-    if (is_kept(*stream)) sink->declare(stream);
+    if (format.is_bag()) found.copy.declare(stream, *sink);
   }
   for (const auto& [name, stage] : engine.scan_stages()) {
     save_scan_files(*stage, plan.of(name).scan);

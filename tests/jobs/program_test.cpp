@@ -60,6 +60,26 @@ TEST_F(ProgramTest, RepairingARepairedBagGivesTheSameBag) {
             run("navmend convert twice.bag --stream /scan_filled -o -"));
 }
 
+TEST_F(ProgramTest, AUsersOwnTopicUnderAnAddedNameIsKept) {
+  simulate("-o run.bag");
+  run("navmend repair run.bag -o once.bag --method interpolate");
+  // A bag has no checksum, so a name can give way to another of its length.
+  run("LC_ALL=C sed 's/scan_filled/scan_tilted/g; s/scan_bound/scan_other/g' once.bag >own.bag");
+  EXPECT_THAT(refusal("navmend repair own.bag -o out.bag --method interpolate", 0),
+              HasSubstr("kept as /scan_masked_recorded"));
+  EXPECT_EQ(run("navmend convert own.bag --stream /scan_masked -o -"),
+            run("navmend convert out.bag --stream /scan_masked_recorded -o -"));
+  EXPECT_EQ(stream("navmend check out.bag", "/fix_bridged_recorded"), nullptr);
+}
+
+TEST_F(ProgramTest, CheckListsALocalizersJumpsAndNoOthers) {
+  simulate("-o run.mcap --set jump_every=15");
+  const Json jumps = stream("navmend check run.mcap", "/pose")["jumps"];
+  ASSERT_EQ(jumps.size(), 2U);
+  EXPECT_NEAR(jumps[0]["size_m"], 0.6, 0.02);
+  EXPECT_EQ(stream("navmend check run.mcap", "/truth")["jump_count"], 0);
+}
+
 TEST_F(ProgramTest, SavedSectorsServeALogThatShowsNone) {
   const Json twin = simulate("-o run.mcap");
   run("navmend check run.mcap --save-config robot.yaml");
@@ -113,10 +133,11 @@ TEST_F(ProgramTest, NoOutputReplacesAnInput) {
   run("navmend simulate -o run.csv --beams 36 --duration 1 && ln run.csv twin.csv");
   const std::string before = scratch.read("run.csv");
   scratch.write("robot.yaml", "seed: 2\n");
-  for (const char* command : {"repair run.csv -o twin.csv", "convert - -o run.csv <run.csv",
-                              "check run.csv --save-config run.csv",
-                              "check run.csv --config robot.yaml --save-config robot.yaml",
-                              "simulate --commands run.csv -o run.csv"}) {
+  for (const char* command :
+       {"repair run.csv -o twin.csv", "convert - -o run.csv <run.csv",
+        "check run.csv --save-config run.csv",
+        "check run.csv --config robot.yaml --save-config robot.yaml",
+        "simulate --commands run.csv -o run.csv", "check run.csv --report run.csv"}) {
     EXPECT_THAT(refusal(std::string("navmend ") + command, 2), HasSubstr("may not be an input"));
   }
   EXPECT_EQ(scratch.read("run.csv"), before);

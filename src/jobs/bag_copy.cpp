@@ -1,0 +1,78 @@
+#include "jobs/bag_copy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace navmend::jobs {
+namespace {
+
+std::vector<std::string> added_names(const Stream& repaired) {
+  const auto named = [&](Role role) { return repaired.name + std::string(suffix_of(role)); };
+  if (repaired.kind == Kind::kFix) return {named(Role::kBridged)};
+  return {named(Role::kMasked), named(Role::kFilled), named(Role::kBound)};
+}
+
+}  // namespace
+
+void BagCopy::survey(const Sample& sample) {
+  if (const Fix* fix = sample.get<Fix>()) {
+    position_sums_[sample.stream->name] +=
+        fix->origin == Origin::kMeasured ? fix->lat_deg + fix->lon_deg : 0;
+  }
+}
+
+/// A repair adds all three scan topics, and a fix topic whose measured fixes are the recorded ones.
+bool BagCopy::is_from_a_repair(const Census& census, const Stream& repaired) const {
+  const std::vector<std::string> names = added_names(repaired);
+  return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+    const StreamCount* added = census.find(name);
+    if (added == nullptr || !added->stream->is_added()) return false;
+    const auto own = position_sums_.find(name);
+    const auto recorded = position_sums_.find(repaired.name);
+    return own == position_sums_.end() ||
+           (recorded != position_sums_.end() && own->second == recorded->second);
+  });
+}
+
+void BagCopy::plan(const Census& census, const std::vector<StreamPtr>& repaired, Monitor& monitor) {
+  for (const StreamPtr& stream : repaired) {
+    const bool made_again = is_from_a_repair(census, *stream);
+    for (const std::string& name : added_names(*stream)) {
+      const StreamCount* taken = census.find(name);
+      if (taken == nullptr) continue;
+      displaced_[name] = nullptr;
+      if (made_again) continue;
+
+      auto renamed = std::make_shared<Stream>(*taken->stream);
+      renamed->role = Role::kRecorded;
+      while (census.find(renamed->name) != nullptr) renamed->name += "_recorded";
+      monitor.warn(fmt::format("{}: the repair needs the name {}, so that topic is kept as {}",
+                               renamed->file.string(), name, renamed->name));
+      displaced_[name] = std::move(renamed);
+    }
+  }
+}
+
+StreamPtr BagCopy::copy_of(const StreamPtr& stream) const {
+  if (stream->role == Role::kTfPose) return nullptr;
+  const auto displaced = displaced_.find(stream->name);
+  return displaced == displaced_.end() ? stream : displaced->second;
+}
+
+void BagCopy::write(const Sample& sample, Sink& bag) const {
+  const StreamPtr stream = copy_of(sample.stream);
+  if (stream == sample.stream) {
+    bag.write(sample);
+  } else if (stream) {
+    Sample renamed = sample;
+    renamed.stream = stream;
+    bag.write(renamed);
+  }
+}
+
+void BagCopy::declare(const StreamPtr& stream, Sink& bag) const {
+  if (const StreamPtr copy = copy_of(stream)) bag.declare(copy);
+}
+
+}  // namespace navmend::jobs
