@@ -28,12 +28,17 @@ report::Summary forecast(const Files& files, const ForecastOptions& options, Mon
       table.write({made.time, ++step, at.x_m, at.y_m, at.z_m, at.bound_m, place});
     }
   };
+  report::Charts charts;
+  if (!files.report.empty()) listeners = charts.follow(log.stream().name, listeners);
   const std::string no_wheels(engine::TrackOptions::kNoWheels);
   stage.emplace(log.stream(), engine::TrackOptions{own, {}, no_wheels}, listeners);
-  log.play("Forecasting", *stage);
+  log.play("Forecasting", *stage, &charts);
   table.commit();
-  return log.titled(fmt::format("Forecast {} to {}", log.stream().name, files.output.string()),
-                    report::summarize(stage->summary()));
+  report::Summary summary =
+      log.titled(fmt::format("Forecast {} to {}", log.stream().name, files.output.string()),
+                 report::summarize(stage->summary()));
+  summary.charts = charts.data();
+  return summary;
 }
 
 Command forecast_command() {

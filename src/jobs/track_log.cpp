@@ -69,8 +69,11 @@ std::string TrackLog::wheels(const std::string& asked) const {
       fmt::format("pick the wheels', as in --wheels {}, or pass --wheels none", streams[0]->name));
 }
 
-void TrackLog::play(std::string_view step, engine::Stage& stage) const {
-  log_.read(step, {true, false}, [&](Sample&& sample) { stage.push(sample); });
+void TrackLog::play(std::string_view step, engine::Stage& stage, report::Charts* charts) const {
+  log_.read(step, {true, false}, [&](Sample&& sample) {
+    if (charts != nullptr) charts->add_pose(sample);
+    stage.push(sample);
+  });
   stage.finish();
 }
 

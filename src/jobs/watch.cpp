@@ -35,8 +35,10 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
       if (first_alarms.size() < kMostInSummary) first_alarms.push_back(alarm);
     }
   };
+  report::Charts charts;
+  if (!files.report.empty()) listeners = charts.follow(log.stream().name, listeners);
   engine::TrackStage stage(log.stream(), track, listeners);
-  log.play("Watching", stage);
+  log.play("Watching", stage, &charts);
   table.commit();
 
   const track::TrackSummary seen = stage.summary();
@@ -45,6 +47,7 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
       report::summarize(seen));
   summary.append(log.thresholds(seen, track.watch));
   summary.append(report::summarize(seen, first_alarms, log.first()));
+  summary.charts = charts.data();
   summary.failed = options.fail_on_alarm && !first_alarms.empty();
   return summary;
 }

@@ -60,7 +60,9 @@ track::Listeners Charts::follow(const std::string& stream, track::Listeners list
   };
   listeners.on_forecast = also_drawn(std::move(listeners.on_forecast));
   listeners.on_alarm = also_drawn(std::move(listeners.on_alarm));
-  // RESIDUAL
+  listeners.on_residual = [chart](Time time, double residual_m, double threshold_m) {
+    chart->add_residual(time, residual_m, threshold_m);
+  };
   return listeners;
 }
 

@@ -147,13 +147,18 @@ test("forecast and watch show the path, the residuals and the alarm", async () =
 });
 
 test("eval shows the papers' figures", async () => {
-  await withReport("eval scan run.mcap --method tree --sweep max_depth=2,8", page =>
+  shell("navmend simulate -o clear.mcap --beams 120 --rate 3 --duration 60 --occluders none");
+  await withReport("eval scan clear.mcap", page =>
     expectTitles(page, [
       "Error per method",
       "Bound coverage",
-      "Tuning curve",
+      "Localizing in a map",
+      "Error per learner",
       "Wilcoxon's signed-rank test",
     ]),
+  );
+  await withReport("eval scan clear.mcap --learners tree --sweep max_depth=2,8", page =>
+    expectTitles(page, ["Tuning curve"]),
   );
   await withReport("eval gnss run.mcap", page =>
     expectTitles(page, [

@@ -2,6 +2,7 @@
 
 #include "navmend/engine/track_stage.hpp"
 #include "navmend/jobs/logs.hpp"
+#include "navmend/report/charts.hpp"
 
 namespace navmend::jobs {
 
@@ -23,8 +24,8 @@ class TrackLog {
   /// Throws InputError if the log lacks the former, or has several of the latter.
   [[nodiscard]] std::string wheels(const std::string& asked) const;
 
-  /// One pass of the whole log through the stage, to its finish().
-  void play(std::string_view step, engine::Stage& stage) const;
+  /// One pass of the whole log through the stage, to its finish(). `charts` get the poses.
+  void play(std::string_view step, engine::Stage& stage, report::Charts* charts = nullptr) const;
 
   /// `part` below a headline, with the stream's name in its data.
   [[nodiscard]] report::Summary titled(const std::string& headline,

@@ -65,6 +65,7 @@ function markedSeries(label, index, points, settings = {}) {
   return series(label, kTints[index % kTints.length], points, {
     pointStyle: kMarks[index % kMarks.length],
     pointRadius: 4,
+    clip: 8,
     ...settings,
   });
 }

@@ -1,6 +1,6 @@
 // What `eval` measured, in the figures of the three papers.
 
-const kCoverageTitle = "Errors within the 95% bound (%)";
+const kCoverageTitle = "Within the bound (%)";
 const inPercent = share => (share === null ? null : 100 * share);
 const kOwnLogText = "Hid real data from this log, and scored each method on it.";
 
@@ -38,12 +38,26 @@ function wilcoxonTable(pairs) {
   );
 }
 
-function learnerCards({split, train_scans: trained, test_scans: tested, methods}) {
+function learnerCards({split, train_scans: trained, test_scans: tested, methods}, verdict) {
+  const error = score => score.mae_m ?? Infinity;
+  const winner = best(
+    methods.filter(score => score.method !== "interpolate"),
+    error,
+  );
+  const wins = best(methods, error) === winner;
+  verdict.found.push(
+    `The best learner, ${winner.method}, misses by ${lengthText(winner.mae_m)}: ${wins ? "better" : "worse"} than interpolation.`,
+  );
+  verdict.next.push(
+    wins
+      ? `For scenes that no scan has shown yet, run navmend train scan --method ${winner.method}.`
+      : "Train no model on this log.",
+  );
   const rows = methods.map(score => [
     score.method,
     lengthText(score.mae_m),
     lengthText(score.rmse_m),
-    `${rounded(score.fit_s)} s`,
+    score.fit_s === null ? "–" : `${rounded(score.fit_s)} s`,
     `${rounded(score.scan_us)} µs`,
     `${rounded(score.model_bytes / 1e6)} MB`,
   ]);
@@ -80,27 +94,19 @@ function localizationAdvice(localization) {
     .map(pair => advice(...pair));
 }
 
-function scanScores({summary}, verdict) {
-  const {methods, learners, localization, sweep, wilcoxon} = summary;
+function fillerCards(methods, verdict, stream) {
   const winner = best(methods, score => score.mae_m ?? Infinity);
   const naive = methods.find(score => score.method === "interpolate");
   verdict.found.push(
-    `${winner.method} estimates the hidden beams of ${summary.stream} best, to ${lengthText(winner.mae_m)} on average.`,
+    `${winner.method} estimates the hidden beams of ${stream} best, to ${lengthText(winner.mae_m)} on average.`,
   );
   if (naive && naive !== winner)
     verdict.found.push(`Interpolation misses by ${lengthText(naive.mae_m)}.`);
   verdict.did.push(
-    kOwnLogText,
     `${winner.method} filled ${percent(winner.filled)} of the hidden returns and declined the rest. Its bounds held for ${percent(winner.coverage, 1)}.`,
   );
-  if (localization) verdict.next.push(...localizationAdvice(localization));
 
   const bars = value => methods.map(score => [score.method, value(score)]);
-  const located = key =>
-    ["whole", "raw", "masked", "filled"].map(scans => [
-      scans,
-      localization[scans][key] === null ? null : 100 * localization[scans][key],
-    ]);
   const rows = methods.map(score => [
     score.method,
     lengthText(score.mae_m),
@@ -110,9 +116,7 @@ function scanScores({summary}, verdict) {
     percent(score.too_far, 2),
     `${rounded(score.ms_per_scan)} ms`,
   ]);
-  return section(
-    "Hidden beams",
-    summary.stream,
+  return [
     card(
       "Error per method",
       "half",
@@ -136,22 +140,53 @@ function scanScores({summary}, verdict) {
       "whole",
       table(["Method", "MAE", "RMSE", "Filled", "In bound", "Too far", "Time per scan"], rows),
     ),
-    learners && learnerCards(learners),
+  ];
+}
+
+function localizationCards(localization, verdict) {
+  verdict.next.push(...localizationAdvice(localization));
+  const bars = key =>
+    ["whole", "raw", "masked", "filled"].map(scans => [
+      scans,
+      localization[scans][key] === null ? null : 100 * localization[scans][key],
+    ]);
+  return [
+    card("Localizing in a map", "half", barPlot("Error (cm)", bars("error_m"), "filled")),
+    card(
+      "Laser odometry",
+      "half",
+      barPlot("Drift (cm per 10 m)", bars("drift_m_per_10_m"), "filled"),
+    ),
+  ];
+}
+
+function scanScores({summary}, verdict) {
+  const {methods, learners, localization, sweep, wilcoxon} = summary;
+  verdict.did.push(kOwnLogText);
+  if (sweep) {
+    const point = best(sweep.points, each => each.mae_m ?? Infinity);
+    verdict.found.push(
+      `${point.method} does best with ${sweep.name}=${point.value}, to ${lengthText(point.mae_m)} on average.`,
+    );
+    verdict.next.push(
+      `To use that, run navmend train scan --method ${point.method} --set ${sweep.name}=${point.value}.`,
+    );
+  }
+  return section(
+    "Hidden beams",
+    summary.stream,
+    methods && fillerCards(methods, verdict, summary.stream),
+    localization && localizationCards(localization, verdict),
+    learners?.methods && learnerCards(learners, verdict),
     sweep && card("Tuning curve", "whole", sweepPlot(sweep)),
     wilcoxon?.length > 0 &&
       card(
         "Wilcoxon's signed-rank test",
         "whole",
         wilcoxonTable(wilcoxon),
-        note("A star marks two methods whose errors differ at the 5% level."),
-      ),
-    localization &&
-      card("Localizing in a map", "half", barPlot("Error (cm)", located("error_m"), "filled")),
-    localization &&
-      card(
-        "Laser odometry",
-        "half",
-        barPlot("Drift (cm per 10 m)", located("drift_m_per_10_m"), "filled"),
+        note(
+          "A star marks two methods whose errors differ at the 5% level. Against “measured”, it marks a bias.",
+        ),
       ),
   );
 }
@@ -191,7 +226,8 @@ function gnssScores({summary}, verdict) {
       verdict.next.push(
         `To bridge such gaps live, allow a --max-fix-error well above its mean bound of ${lengthText(winner.mean_bound_m)}.`,
       );
-    const length = () => logAxis("Length of the gap (s)", {offset: true});
+    const length = () =>
+      logAxis("Length of the gap (s)", {min: 0.8 * gaps[0].gap_s, max: 1.25 * longest.gap_s});
     return [
       card(
         `${mode}: error against gap length`,
@@ -208,7 +244,7 @@ function gnssScores({summary}, verdict) {
         xyPlot(
           curves(causal, score => inPercent(score.coverage)),
           length(),
-          axis(kCoverageTitle, {grace: 1}),
+          axis(kCoverageTitle, {suggestedMin: 90, max: 100}),
         ),
       ),
     ];

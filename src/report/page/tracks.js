@@ -76,7 +76,7 @@ function residualPlot(residuals, endS) {
       series("Residual", "measured", line(1), {borderWidth: 1}),
     ],
     timeAxis(endS),
-    logAxis("Distance from the forecast (m)", {min: lowest || kLeastM}),
+    logAxis("Residual (m)", {min: lowest || kLeastM}),
   );
 }
 

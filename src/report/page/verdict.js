@@ -107,7 +107,7 @@ class Verdict {
         title,
         "third",
         [...new Set(sentences.length ? sentences : [otherwise])].map(words =>
-          element("p", {}, words),
+          element("p", {}, words.replace(/(\d) (?=(k|c|m)?m\b|s\b|min\b|h\b)/g, "$1\u00a0")),
         ),
       );
     return element(
