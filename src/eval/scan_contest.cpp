@@ -1,18 +1,19 @@
 #include "navmend/eval/scan_contest.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 
 #include "navmend/lidar/gaps.hpp"
 
 namespace navmend::eval {
 namespace {
 
+/// Processor time, which a busy machine does not inflate.
 template <class Work>
 double seconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 }  // namespace

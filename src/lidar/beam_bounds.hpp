@@ -13,7 +13,7 @@ struct Claim {
   float reach_m = 0;
   bool on_surface = false;  ///< It probably ends on a known surface within reach.
   OnlineLogistic<16>::Features risks{};
-  OnlineLogistic<8>::Features openness{};
+  OnlineLogistic<12>::Features openness{};
 };
 
 /// One for each verdict of a gap. `fit` is that of the scan's match.
@@ -29,6 +29,11 @@ class BeamBounds {
   /// "No return" is bounded too: there is none within the reach less the bound.
   [[nodiscard]] Estimate estimate(const Claim& claim) const;
 
+  /// The bound that the errors alone give, before estimate() widens it for safety.
+  [[nodiscard]] float calibrated_bound_m(const Claim& claim) const {
+    return calibrated_bound_m(claim, class_of(claim));
+  }
+
   /// `truth_m` may be +inf.
   void learn(const Claim& claim, float truth_m, float weight);
 
@@ -36,16 +41,19 @@ class BeamBounds {
   void refresh();
 
  private:
+  static constexpr std::size_t kSafeClasses = 4;
   static constexpr std::size_t kRiskClasses = 12;
   static constexpr std::size_t kClasses = kRiskClasses + 2;  ///< The last two are of open beams.
 
   [[nodiscard]] std::size_t class_of(const Claim& claim) const;
+  [[nodiscard]] float calibrated_bound_m(const Claim& claim, std::size_t kind) const;
 
   OnlineLogistic<16> risk_;
   OnlineLogistic<16> overshoot_;
-  OnlineLogistic<8> no_return_;
+  OnlineLogistic<12> no_return_;
   std::array<Calibrator, kClasses> calibrators_;
   std::array<float, kClasses> factors_{};
+  float dropouts_ = 0.02F;  ///< The share of beams that do not return from a known surface.
 };
 
 }  // namespace navmend::lidar

@@ -35,4 +35,9 @@ std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const G
   return estimates;
 }
 
+float BeamEstimator::guess_bound_m(std::size_t offset) const {
+  constexpr float kUnlikely = 0.1F;
+  return verdicts_[offset].surfaces < kUnlikely ? bounds_.calibrated_bound_m(claims_[offset]) : 0;
+}
+
 }  // namespace navmend::lidar

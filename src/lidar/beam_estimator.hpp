@@ -17,10 +17,9 @@ class BeamEstimator {
   std::vector<Estimate> run_trial(const Evidence& evidence, const Gap& gap, float weight,
                                   Random& random);
 
-  /// Whether a beam of the last gap was estimated without any surface of the map.
-  [[nodiscard]] bool is_guess(std::size_t offset) const {
-    return verdicts_[offset].surfaces < 0.1F;
-  }
+  /// For a beam of the last gap that rests on no surface of the map, how good a guess it was: its
+  /// bound before that was widened for safety. For any other beam, 0.
+  [[nodiscard]] float guess_bound_m(std::size_t offset) const;
 
  private:
   std::vector<Estimate> predict(const Evidence& evidence, const Gap& gap, bool trial);

@@ -6,6 +6,7 @@ namespace navmend::lidar {
 
 Scan upright(const Scan& scan) {
   constexpr float kFarthestM = 1000;  // Beyond any planar scanner: a driver's word for no return.
+  constexpr float kNearestM = 0.001F;
   constexpr double kFinestRad = 1e-6;
   constexpr double kCoarsestRad = 0.4;
   Scan result;
@@ -20,7 +21,7 @@ Scan upright(const Scan& scan) {
   result.ranges_m.resize(scan.size());
   for (std::size_t beam = 0; beam < scan.size(); ++beam) {
     const float range_m = scan.measured_m(beam);
-    result.ranges_m[beam] = range_m > kFarthestM ? kInff : (range_m > 0 ? range_m : kNaNf);
+    result.ranges_m[beam] = range_m > kFarthestM ? kInff : (range_m > kNearestM ? range_m : kNaNf);
   }
 
   const bool reverses = runs_clockwise(scan);

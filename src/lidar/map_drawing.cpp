@@ -12,7 +12,7 @@ constexpr float kMarginM = 0.5F;
 // The odds of a cell being occupied. Beams graze walls and slip past posts, so a hit counts more.
 constexpr int kHit = 6;
 constexpr int kMiss = -2;
-constexpr int kSurest = 40;
+constexpr int kSurest = 24;
 constexpr std::int8_t kNeverSeen = -128;
 
 struct Placed {

@@ -140,7 +140,9 @@ void MapFiller::fill(std::size_t index, Scan& scan) {
       const std::size_t beam = runs_clockwise(scan) ? scan.size() - 1 - upright_beam : upright_beam;
       const Estimate& estimate = estimates[i];
       if (std::isnan(estimate.range_m)) continue;
-      if (state.estimator.is_guess(i) && scan.bounds_m[beam] < estimate.bound_m) continue;
+      const bool by_model = !awaits_estimate(scan, beam);
+      if (by_model && outweighs_guess(scan.bounds_m[beam], state.estimator.guess_bound_m(i)))
+        continue;
       scan.ranges_m[beam] = estimate.range_m;
       scan.bounds_m[beam] = estimate.bound_m;
     }

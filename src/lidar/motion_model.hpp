@@ -9,53 +9,56 @@
 namespace navmend::lidar {
 
 /// Predicts the scanner's step from one scan to the next, by odometry or as a repeat of the last
-/// step, whichever has done better lately. It learns the odometry's scale and the scanner's mount
-/// from the matched steps, so wrong odometry does no harm. It reads no stamps, which many logs have
-/// in bursts.
+/// step, whichever has done better lately. From the matched steps it learns the odometry's scale,
+/// how many scans it runs ahead, and the scanner's mount, so wrong odometry does no harm. It reads
+/// no stamps, which many logs have in bursts.
 class MotionModel {
  public:
   /// The better guess first.
   std::array<PosePrior, 2> predict(const std::optional<Pose2>& odom_from_scanner);
 
-  /// Takes the step that followed the last predict(). Only a `matched` one is learnt from.
-  void update(const Pose2& step, bool matched);
+  /// Takes the step that followed the last predict(), and the grip of the match that found it.
+  void update(const Pose2& step, double grip);
 
  private:
   using Complex = std::complex<double>;
 
   /// A predictor's recent misses, as root mean squares.
   struct Record {
-    void add(const Pose2& guess, const Pose2& step);
+    void add(const Pose2& guess, const Pose2& step, double weight);
     [[nodiscard]] PosePrior prior(const Pose2& guess) const;
 
     double position_m;
     double yaw_rad;
   };
 
-  /// Least squares for `target = a * first + b * second`, which starts at a = 1 and b = 0.
+  /// Ridge regression that starts by returning its first term, and slowly forgets.
   class Regression {
    public:
-    void add(Complex first, Complex second, Complex target);
-    [[nodiscard]] Complex operator()(Complex first, Complex second) const;
+    static constexpr std::size_t kTerms = 4;
+    using Terms = std::array<Complex, kTerms>;
+
+    void add(const Terms& terms, Complex target, double weight);
+    [[nodiscard]] Complex operator()(const Terms& terms) const;
 
    private:
-    double first_first_ = 0;
-    double second_second_ = 0;
-    Complex first_second_;
-    Complex first_rest_;
-    Complex second_rest_;
+    std::array<Complex, kTerms * kTerms> products_{};
+    Terms moments_{};
+    Terms corrections_{};
   };
 
-  [[nodiscard]] Pose2 corrected(const Pose2& odometry_step) const;
+  [[nodiscard]] Regression::Terms way_terms() const;
+  [[nodiscard]] Regression::Terms turn_terms() const;
+  [[nodiscard]] Pose2 by_odometry() const;
 
   std::optional<Pose2> last_odometry_;
-  std::optional<Pose2> odometry_step_;
+  std::array<Pose2, 3> told_;  ///< The odometry's last steps, newest first.
+  bool has_odometry_ = false;
   Pose2 last_step_;
-  Record by_odometry_{0.05, 0.03};
-  Record by_repeat_{0.1, 0.06};
-  Regression
-      way_;  ///< From the way and the turn: the mount's heading with the scale, and its lever.
-  Regression turn_;  ///< From the turn and the way: the scale, and the pull to one side.
+  Record odometry_record_{0.05, 0.03};
+  Record repeat_record_{0.1, 0.06};
+  Regression way_;  ///< As a complex number, so that a factor also turns it by the mount's heading.
+  Regression turn_;
 };
 
 }  // namespace navmend::lidar

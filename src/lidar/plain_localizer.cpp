@@ -34,7 +34,7 @@ PlainLocalizer::Poses PlainLocalizer::track(Scan scan) {
   prior.pose = state.keyframe_from_scanner * prior.pose;
   const Match match = align(sample_of(surfels, kSurfels), state.keyframe, prior, prior.pose);
   const Pose2 step = state.keyframe_from_scanner.inverse() * match.pose;
-  state.motion.update(step, match.fit > 0);
+  state.motion.update(step, match.grip);
   state.keyframe_from_scanner = match.pose;
   const Pose2 by_odometry = state.odom_from_keyframe * match.pose;
   if (match.fit < kPoorFit || separation_m(match.pose, {}) > kKeyframeM) {

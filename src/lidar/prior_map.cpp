@@ -78,7 +78,7 @@ std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, cons
   if (scans_adrift_ == 0) {
     match = align(surfels, surroundings_, {guess, 0.02, 0.01}, guess);
   } else if (scans_adrift_ % kSearchEvery == 1) {
-    match = search_poses(surfels, surroundings_, {guess, 0.5, 0.2}, 0.6)[0];
+    match = search_poses(surfels, surroundings_, {guess, 0.5, 0.5}, kPi)[0];
   }
   if (match.fit < (scans_adrift_ == 0 ? kKeepFit : kFindFit)) {
     scans_adrift_ = scans_adrift_ % kSearchEvery + 1;

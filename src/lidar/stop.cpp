@@ -23,11 +23,11 @@ float free_in_prior(float range_m, float prior_free_m) {
 }  // namespace
 
 StopModel::StopModel()
-    : chances_{Chance({-1.0, 1.0, 0.2, -0.7, 0, -0.2, 0.2, 0.7, -0.9, 0.4, 0.9, 1.0, 0.6, 0.2, 0.7,
-                       -0.5}),
-               Chance({-1.5, -0.4, -0.5, 0, 0.3, -0.6, 1.7, -1.1, 0.6, 0, 0, 0.4, -0.6, 0.5, -0.3,
-                       -0.7}),
-               Chance({-1.7, -0.7, 0, -0.4, -0.2, -0.6, 1.6, 1.1, 1.0, -1})} {}
+    : chances_{
+          // The first weights follow the order of the features below.
+          Chance({-1, 1, 0.2, -0.7, 0, -0.2, 0.2, 0.7, -0.9, 0.4, 0.9, 1, 0.6, 0.2, 1.2, -0.8}),
+          Chance({-1.5, -0.4, -0.5, 0, 0.3, -0.6, 1.7, -1.1, 0.6, 0, 0, 0.4, -0.6, 0.5, -0.3, -1}),
+          Chance({-1.7, -0.7, 0, -0.4, -0.2, -0.6, 1.6, 1.1, 1, -1.5})} {}
 
 Stop StopModel::rated(Stop stop) const {
   stop.chance = chances_[static_cast<int>(stop.kind)].probability(stop.features);

@@ -146,7 +146,7 @@ void StopFinder::propose_guesses(const std::array<Flank, 2>& flanks,
     ray.open_guesses.clear();
     for (const std::size_t guess : {Guesses::kChord, std::size_t{0}, std::size_t{1}}) {
       const float range_m = ray.guesses.ranges_m[guess];
-      if (!(range_m <= ray.horizon_m)) continue;
+      if (!(range_m > 0 && range_m <= ray.horizon_m)) continue;
       const float same_m = 1.5F * tolerance_m(range_m);
       bool is_known = false;
       float behind = 0;

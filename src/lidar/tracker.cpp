@@ -30,7 +30,7 @@ Frame Tracker::track(Scan scan, Frame* previous) {
   frame.step = previous->anchor_from_scanner.inverse() * found.pose;
   frame.fit = static_cast<float>(found.fit);
 
-  motion_.update(frame.step, !frame.lost);
+  motion_.update(frame.step, found.grip);
   if (frame.lost) {
     sweeps_.interrupt();
   } else {
