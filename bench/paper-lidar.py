@@ -114,7 +114,12 @@ def two_phases(log: Path, folder: Path) -> None:
     show(
         [log.name, "MAE, m", "RMSE, m", "Filled", "In bound"],
         [
-            [name, *errors_of(score), f"{score['filled']:.3f}", f"{score['coverage'] or np.nan:.3f}"]
+            [
+                name,
+                *errors_of(score),
+                f"{score['filled']:.3f}",
+                f"{score['coverage'] or np.nan:.3f}",
+            ]
             for name, score in scores.items()
         ],
     )
