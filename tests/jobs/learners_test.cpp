@@ -75,7 +75,7 @@ TEST_F(LearnerCommands, TrainingRefusesWhatCannotWork) {
 TEST_F(LearnerCommands, RepairRefusesACutModelAndAnotherScanner) {
   json_of("train scan clear.mcap --blind=30:60 --method tree -o m");
   scratch.write("cut", scratch.read("m").substr(0, 500));
-  expect_refusal("repair clear.mcap --model cut -o out.csv", 1, "cut: is cut short");
+  expect_refusal("repair clear.mcap --model cut -o out.mcap", 1, "cut: is cut short");
   drive("other.mcap", "--beams 36");
   expect_refusal("repair other.mcap --model m -o out.mcap", 1,
                  "m: was trained for another scanner");
