@@ -54,7 +54,7 @@ class OptionTable {
  public:
   /// For bool, integers, reals, strings, paths and lists of strings, or an optional of one.
   template <class Field>
-  Option& add(std::string name, Field& field, std::string help) {
+  Option& add(std::string name, Field& field, std::string help) {  // NOLINT: both are moved.
     Option& option = add_custom(std::move(name), std::move(help), show(field), nullptr);
     option.set = [&field](const Option& self, std::string_view text) { read(self, text, field); };
     using Value = typename Unwrapped<Field>::Type;
