@@ -28,6 +28,8 @@ std::vector<FixContender> fix_contenders(bool has_sensors) {
   return all;
 }
 
+}  // namespace
+
 class FixTally {
  public:
   /// An estimate's stamp may differ a little from the fix's, so it is moved there at its own speed.
@@ -158,8 +160,6 @@ struct FixLength {
   std::vector<FixTally> tallies;  ///< By contender.
   std::deque<FixCut> cuts;
 };
-
-}  // namespace
 
 struct FixGapTrials::State {
   void rewind() {

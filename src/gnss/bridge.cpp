@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace navmend::gnss {
 namespace {
@@ -143,35 +144,37 @@ void Bridge::receive_flagged(Receipt& receipt) noexcept {
   }
 }
 
+Step Bridge::step_to(const Fix& fix, const Plane::Spot& spot, bool continues) const noexcept {
+  const Duration since = fix.time - last_trusted_;
+  const auto alt_m = static_cast<float>(fix.alt_m);
+  Step step;
+  step.time = fix.time;
+  step.dt_s = continues ? seconds(since) : 0;
+  step.move_m = plane_.offset_m(spot);
+  if (fix.speed_mps < kHighestSpeedMps) step.doppler_mps = plane_.velocity_mps(fix);
+  if (std::abs(alt_m) < kHighestAltM) step.alt_m = alt_m;
+  step.after_gap = clock_.period() > Duration{} && since > clock_.period() + clock_.margin();
+  return step;
+}
+
+std::optional<Receipt::Return> Bridge::end_outage(const Step& step) noexcept {
+  const std::optional<Time> start = std::exchange(outage_start_, std::nullopt);
+  // A fix that was given up on, and comes after all, ends no outage.
+  if (!start || step.time - *start <= clock_.period() / 4) return std::nullopt;
+  if (step.starts_track()) return Receipt::Return{*start};
+  const Guess last = guess(step.time);
+  return Receipt::Return{*start, (step.move_m - last.offset_m).norm(), last.bound_m};
+}
+
 void Bridge::receive_measured(Receipt& receipt) noexcept {
   Fix& fix = receipt.fix;
   // After an outage too long to bridge, the robot may be anywhere.
-  const bool continues =
-      last_measured_ &&
-      fix.time - last_measured_->time <= std::max(max_outage_, clock_.period() + clock_.margin());
+  const Duration longest = std::max(max_outage_, clock_.period() + clock_.margin());
+  const bool continues = last_measured_ && fix.time - last_measured_->time <= longest;
   if (!continues) plane_ = Plane({fix.lat_deg, fix.lon_deg});
   const Plane::Spot spot = plane_.locate(fix);
-
-  Step step;
-  step.time = fix.time;
-  step.dt_s = continues ? seconds(fix.time - last_trusted_) : 0;
-  step.move_m = plane_.offset_m(spot);
-  if (fix.speed_mps < kHighestSpeedMps) step.doppler_mps = plane_.velocity_mps(fix);
-  if (const auto alt_m = static_cast<float>(fix.alt_m); std::abs(alt_m) < kHighestAltM)
-    step.alt_m = alt_m;
-  step.after_gap =
-      clock_.period() > Duration{} && fix.time - last_trusted_ > clock_.period() + clock_.margin();
-
-  // A fix that was given up on, and comes after all, ends no outage.
-  if (outage_start_ && fix.time - *outage_start_ > clock_.period() / 4) {
-    receipt.ends_outage = {*outage_start_};
-    if (continues) {
-      const Guess last = guess(fix.time);
-      receipt.ends_outage->error_m = (step.move_m - last.offset_m).norm();
-      receipt.ends_outage->bound_m = last.bound_m;
-    }
-  }
-  outage_start_.reset();
+  Step step = step_to(fix, spot, continues);
+  receipt.ends_outage = end_outage(step);
 
   const bool repeats =
       continues && fix.lat_deg == last_measured_->lat_deg && fix.lon_deg == last_measured_->lon_deg;

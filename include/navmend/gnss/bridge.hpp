@@ -101,6 +101,9 @@ class Bridge {
   std::optional<Fix> lose_epoch(Time silent_until) noexcept;
   Receipt receive(const Fix& fix, Time received) noexcept;
   void follow_latency(Duration latency) noexcept;
+  [[nodiscard]] Step step_to(const Fix& fix, const Plane::Spot& spot,
+                             bool continues) const noexcept;
+  std::optional<Receipt::Return> end_outage(const Step& step) noexcept;
   void receive_measured(Receipt& receipt) noexcept;
   void receive_flagged(Receipt& receipt) noexcept;
   [[nodiscard]] bool can_estimate(Time time) const noexcept;
