@@ -108,7 +108,7 @@ void FixHindsight::settle(bool at_end) {
 /// Returns the trusted fix that the bridge ends at, which may lie beyond `after`.
 std::size_t FixHindsight::close_gap(std::size_t before, std::size_t after) {
   FixTrack track(held_.begin(), held_.end());
-  const float widening = std::max(held_[before].widening, held_[after].widening);
+  const float widening = std::max(held_[after - 1].widening, held_[after].widening);
   doubt_loose_ends(track, before, after);
 
   const float period_s = period_s_of(held_[after]);

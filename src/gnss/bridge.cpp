@@ -28,6 +28,7 @@ bool is_receivers_estimate(const Fix& fix) noexcept {
 void Bridge::Reception::add(const Fix& fix, float dt_s) noexcept {
   constexpr float kRecentS = 1;
   constexpr float kUsualS = 60;
+  is_lost_ = false;
   const std::array<float, 2> values = {
       fix.hdop, fix.satellites > 0 ? 1 / static_cast<float>(fix.satellites) : kNaNf};
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -39,10 +40,10 @@ void Bridge::Reception::add(const Fix& fix, float dt_s) noexcept {
   }
 }
 
-// Real outages come out about 1.7 times worse than cut ones, and most announce themselves so.
 float Bridge::Reception::widening() const noexcept {
   constexpr float kOrdinaryChange = 1.15F;  // One satellite in eight comes or goes.
-  float worst = 1;
+  constexpr float kRealOutage = 1.7F;       // How much worse real outages come out than cut ones.
+  float worst = is_lost_ ? kRealOutage : 1;
   for (const Level& level : levels_) {
     if (level.usual > 0) worst = std::max(worst, level.recent / (kOrdinaryChange * level.usual));
   }
@@ -135,6 +136,7 @@ void Bridge::receive_flagged(Receipt& receipt) noexcept {
   Fix& fix = receipt.fix;
   if (!last_measured_) return;
   if (!outage_start_) outage_start_ = fix.time;
+  reception_.lose();
   if (!can_estimate(fix.time)) return;
   if (options_.keep_receiver_estimates && is_receivers_estimate(fix)) {
     fix.bound_m = plane_.bound_m(fix, guess(fix.time));

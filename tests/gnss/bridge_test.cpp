@@ -92,7 +92,7 @@ TEST(FlaggedEpochs, KeepTheReceiversEstimateAndLearnNothingFromIt) {
   drive.fix_at(100).method = FixMethod::kReceiver;
   const Replay replay(drive);
   EXPECT_EQ(replay.receipts[100].fix.lat_deg, drive.fix_at(100).lat_deg);
-  EXPECT_NEAR(replay.receipts[100].fix.bound_m, 12.5, 0.5);
+  EXPECT_NEAR(replay.receipts[100].fix.bound_m, 12.7, 0.7);
   EXPECT_LT(drive.worst_error_m(replay.lost), 1);
 }
 
@@ -264,6 +264,9 @@ TEST(Bounds, WidenWhenReceptionFadesBeforeAGap) {
   Drive drive;
   drive.lose(100, 105);
   const float plain_m = Replay(drive.record()).lost.back().bound_m;
+  Drive flagged = drive;
+  flagged.readings.insert(flagged.readings.begin() + 100, Fix{Drive::time_at(100)});
+  EXPECT_FLOAT_EQ(Replay(flagged).lost.back().bound_m / plain_m, 1.7F);
   for (const int t : {97, 98, 99}) drive.fix_at(t).satellites = 5;
   EXPECT_NEAR(Replay(drive).lost.back().bound_m / plain_m, 1.55, 0.1);
   for (const int t : {97, 98, 99}) drive.fix_at(t).hdop = 9;

@@ -68,7 +68,8 @@ class Bridge {
   /// The first lost epoch of the outage that is going on, if any is.
   [[nodiscard]] std::optional<Time> outage_start() const noexcept { return outage_start_; }
 
-  /// From 1 to 2: how much bounds are widened since satellites or HDOP have just got worse.
+  /// From 1 to 2: how much bounds are widened since satellites or HDOP have just got worse, or
+  /// the receiver says that it has lost its fix.
   [[nodiscard]] float widening() const noexcept { return reception_.widening(); }
 
  private:
@@ -76,6 +77,7 @@ class Bridge {
   class Reception {
    public:
     void add(const Fix& fix, float dt_s) noexcept;
+    void lose() noexcept { is_lost_ = true; }
     [[nodiscard]] float widening() const noexcept;
 
    private:
@@ -84,6 +86,7 @@ class Bridge {
       float usual = 0;
     };
     std::array<Level, 2> levels_;  ///< HDOP, and the inverse of the satellites.
+    bool is_lost_ = false;
   };
 
   /// Moves a sensor's stamps onto the fixes' clock if they are seconds off it, as GPS time or the
