@@ -43,7 +43,7 @@ void Plane::move_base(const Spot& spot) noexcept {
   if (std::abs(spot.local.east_m) + std::abs(spot.local.north_m) < kFrameRadiusM) return;
   frame_east_rad_ = wrap_angle(east_rad(spot.place));
   frame_east_ = unit(frame_east_rad_);
-  frame_ = LocalFrame(spot.place);
+  frame_ = NearFrame(spot.place);
   base_.local = {};
 }
 

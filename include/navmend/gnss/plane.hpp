@@ -1,7 +1,7 @@
 #pragma once
 
 #include "navmend/core/fix.hpp"
-#include "navmend/core/local_frame.hpp"
+#include "navmend/gnss/near_frame.hpp"
 #include "navmend/gnss/step.hpp"
 
 namespace navmend::gnss {
@@ -41,7 +41,7 @@ class Plane {
  private:
   [[nodiscard]] float east_rad(LatLon place) const noexcept;
 
-  LocalFrame frame_;
+  NearFrame frame_;
   Spot base_;
   float frame_east_rad_ = 0;  ///< Of the frame's east, on the plane.
   Vec2 frame_east_ = {1, 0};
