@@ -57,8 +57,7 @@ TEST(ReceiverClock, GoesByThePromptestEpochAndWaitsForTheLatest) {
   clock.observe(Time(1001s), Time(6s + 30ms));
   clock.observe(Time(1002s), Time(7s + 330ms));
   EXPECT_NEAR(to_seconds(clock.stamp_at(Time(8s + 30ms))), 1003, 0.0011);
-  EXPECT_NEAR(to_seconds(clock.when_overdue(Time(1003s))), 8.33, 0.0011);
-  EXPECT_EQ(clock.overdue_at(clock.when_overdue(Time(1003s))), Time(1003s));
+  EXPECT_NEAR(to_seconds(clock.overdue_at(Time(8s + 330ms))), 1003, 0.0011);
 }
 
 TEST(ReceiverClock, FollowsADriftingCrystalForADay) {
@@ -81,9 +80,9 @@ TEST(ReceiverClock, IsPatientOnlyWhileALogIsReplayed) {
   ReceiverClock clock;
   clock.observe(Time(10s), Time(0ms));
   clock.observe(Time(11s), Time(1ms));
-  EXPECT_EQ(clock.when_overdue(Time(11s)), Time(2001ms));
+  EXPECT_EQ(clock.overdue_at(Time(2001ms)), Time(11s));
   clock.observe(Time(12s), Time(1001ms));
-  EXPECT_EQ(clock.when_overdue(Time(12s)), Time(1001ms));
+  EXPECT_EQ(clock.overdue_at(Time(1001ms)), Time(12s));
 }
 
 }  // namespace

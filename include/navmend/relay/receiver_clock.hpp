@@ -21,11 +21,6 @@ class ReceiverClock {
   /// The stamp of an epoch that arrived at `local` as late as any has recently.
   [[nodiscard]] Time overdue_at(Time local) const noexcept { return stamp_at(local) - patience(); }
 
-  /// The inverse of overdue_at().
-  [[nodiscard]] Time when_overdue(Time stamp) const noexcept {
-    return stamp + least_delay_ + patience();
-  }
-
  private:
   [[nodiscard]] Duration patience() const noexcept;
 

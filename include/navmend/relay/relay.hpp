@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "navmend/gnss/bridge.hpp"
+#include "navmend/nmea/epoch.hpp"
+#include "navmend/nmea/writer.hpp"
+#include "navmend/relay/readings.hpp"
+#include "navmend/relay/receiver_clock.hpp"
+#include "navmend/relay/splitter.hpp"
+#include "navmend/relay/timeline.hpp"
+
+namespace navmend::relay {
+
+struct RelayOptions {
+  gnss::BridgeOptions bridge;
+  nmea::Marking marking = nmea::Marking::kMarked;
+  bool keep_unknown = false;  ///< Pass on what is neither NMEA, UBX nor RTCM 3, noise included.
+};
+
+/// Where the bridged stream goes.
+class Output {
+ public:
+  virtual void write(std::string_view bytes) noexcept = 0;
+
+  /// Hears what became of each epoch. One that the receiver left out counts as `replaced`.
+  virtual void note(const gnss::Receipt& /*receipt*/) noexcept {}
+
+ protected:
+  ~Output() = default;
+};
+
+/// Turns a receiver's bytes into the bridged stream, for the firmware and for `navmend live`.
+///
+/// Sentences and binary frames pass unchanged and at once. Only those sentences wait that speak of
+/// a fix which the receiver has lost: the epoch's estimate takes their place, or they go out if
+/// there is none. Nothing is ever written into a sentence or a frame.
+///
+/// `now` is any steady local clock. It decides when an estimate goes out, and not what it is, since
+/// the bridge runs on the receiver's stamps as it does on a log. Never allocates or throws.
+class Relay final : private Splitter::Listener {
+ public:
+  Relay(const RelayOptions& options, Output& output) noexcept;
+
+  /// Returns whether the bytes made sense, for BaudFinder.
+  bool receive(std::string_view bytes, Time now) noexcept;
+
+  /// Takes a reading with a local time, and sends it as $PNAVI with the receiver's. Until the
+  /// receiver has told the time, readings are ignored.
+  void sense(Imu imu) noexcept;
+
+  /// Sends the estimates that are due. Call it often, but only with no bytes waiting unread.
+  void advance_to(Time now) noexcept;
+
+  /// Ends the stream, and sends what was held back.
+  void finish() noexcept;
+
+  [[nodiscard]] bool is_in_frame() const noexcept { return splitter_.is_in_frame(); }
+  [[nodiscard]] const Counts& counts() const noexcept { return splitter_.counts(); }
+  [[nodiscard]] const gnss::Bridge& bridge() const noexcept { return bridge_; }
+
+  /// The time of the latest epoch, reported or lost, on the bridge's clock.
+  [[nodiscard]] Time latest() const noexcept { return latest_; }
+
+ private:
+  enum class Epoch : std::uint8_t {
+    kNone,      ///< No sentence with a usable time has begun one.
+    kOpen,      ///< More sentences are expected.
+    kDoubtful,  ///< Likewise, and an estimate may replace it.
+    kPassed,
+    kReplaced,
+  };
+
+  void take_sentence(std::string_view text, std::string_view line_end) noexcept override;
+  void take_binary(std::string_view bytes) noexcept override { output_.write(bytes); }
+  void end_frame() noexcept override { send_readings(); }
+
+  void follow(const nmea::Sentence& sentence) noexcept;
+  void begin_epoch() noexcept;
+  void settle(Fix fix) noexcept;
+  void settle_open_epoch() noexcept;
+  void bridge_to(Time time) noexcept;
+  void give(const gnss::Receipt& receipt) noexcept;
+  void give_lost(const Fix& fix) noexcept;
+
+  [[nodiscard]] bool is_open() const noexcept {
+    return epoch_ == Epoch::kOpen || epoch_ == Epoch::kDoubtful;
+  }
+  [[nodiscard]] bool gives_way(const nmea::Sentence& sentence,
+                               std::string_view text) const noexcept;
+  void hold(std::string_view bytes) noexcept;
+  void release() noexcept;
+  void use_reading(const Imu& imu) noexcept;
+  void use_readings() noexcept;
+  void send_readings() noexcept;
+
+  Output& output_;
+  bool keeps_receiver_estimates_;
+  Splitter splitter_;
+  nmea::EpochAssembler assembler_;
+  nmea::Writer writer_;
+  Timeline timeline_;
+  ReceiverClock clock_;
+  gnss::Bridge bridge_;
+
+  Time now_;
+  Time latest_;
+  Epoch epoch_ = Epoch::kNone;
+  bool may_estimate_ = false;  ///< There has been a fix, and no refusal since.
+  bool is_bridging_ = false;   ///< The last epoch that went out was our estimate.
+
+  std::array<char, 768> held_{};  ///< Room for an epoch of four constellations.
+  std::size_t held_size_ = 0;
+  Readings<24> unsent_;  ///< They wait for a binary frame to end.
+  Readings<64> unused_;  ///< They wait for the open epoch, which at 9600 baud lasts up to 0.6 s.
+};
+
+}  // namespace navmend::relay

@@ -1,0 +1,187 @@
+#include "navmend/relay/relay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace navmend::relay {
+namespace {
+
+using nmea::Type;
+using nmea::Verdict;
+
+/// Whether a sentence says by itself that there is no fix.
+bool denies_fix(const nmea::Sentence& sentence, std::string_view text) noexcept {
+  constexpr std::size_t kGsaModeAt = 9;  // As in "$GNGSA,A,1".
+  if (sentence.type == Type::kGsa) return text.size() > kGsaModeAt && text[kGsaModeAt] == '1';
+  if (sentence.type == Type::kVtg) return std::isnan(sentence.fix.speed_mps);
+  return sentence.verdict == Verdict::kInvalid;
+}
+
+}  // namespace
+
+Relay::Relay(const RelayOptions& options, Output& output) noexcept
+    : output_(output),
+      keeps_receiver_estimates_(options.bridge.keep_receiver_estimates),
+      splitter_(*this, options.keep_unknown),
+      writer_(options.marking),
+      bridge_(options.bridge) {}
+
+bool Relay::receive(std::string_view bytes, Time now) noexcept {
+  now_ = now;
+  return splitter_.push(bytes, now);
+}
+
+void Relay::take_sentence(std::string_view text, std::string_view line_end) noexcept {
+  send_readings();
+  const std::optional<nmea::Sentence> sentence = nmea::parse_sentence(text);
+  if (sentence) follow(*sentence);
+  if (!sentence || !gives_way(*sentence, text)) {
+    output_.write(text);
+    output_.write(line_end);
+  } else if (epoch_ != Epoch::kReplaced) {
+    if (held_size_ + text.size() + line_end.size() > held_.size()) release();
+    hold(text);
+    hold(line_end);
+  }
+  if (is_open() && assembler_.is_complete()) settle_open_epoch();
+}
+
+void Relay::follow(const nmea::Sentence& sentence) noexcept {
+  if (sentence.type == Type::kImu) {
+    if (!sentence.time_of_day) return;
+    Imu imu = sentence.imu;
+    imu.time = timeline_.time_of(assembler_.time_of(*sentence.time_of_day));
+    bridge_to(imu.time);
+    return use_reading(imu);
+  }
+  if (const std::optional<Fix> closed = assembler_.push(sentence)) {
+    if (is_open()) settle(*closed);
+    epoch_ = Epoch::kNone;
+  }
+  if (!sentence.time_of_day) return;
+  if (epoch_ == Epoch::kNone) begin_epoch();
+  const bool is_lost = sentence.verdict == Verdict::kInvalid ||
+                       (sentence.verdict == Verdict::kNotMeasured && !keeps_receiver_estimates_);
+  if (epoch_ == Epoch::kOpen && is_lost && may_estimate_) epoch_ = Epoch::kDoubtful;
+}
+
+// Epochs that were left out must go before the sentence that shows it.
+void Relay::begin_epoch() noexcept {
+  const std::optional<Fix> fix = assembler_.current();
+  const std::optional<Time> time = fix ? timeline_.place(*fix) : std::nullopt;
+  if (!time) return;
+  bridge_to(*time);
+  release();
+  clock_.observe(*time, now_);
+  latest_ = *time;
+  epoch_ = Epoch::kOpen;
+}
+
+void Relay::settle_open_epoch() noexcept { settle(*assembler_.current()); }
+
+void Relay::settle(Fix fix) noexcept {
+  const std::optional<Time> time = timeline_.place(fix);
+  if (!time) {
+    epoch_ = Epoch::kNone;
+    return;
+  }
+  if (*time != latest_) clock_.observe(*time, now_);  // A later sentence has brought the date.
+  if (fix.origin != Origin::kMissing) timeline_.anchor(fix.time);
+  fix.time = *time;
+  // The estimates of another navmend upstream have gone out already, like a receiver's own.
+  if (fix.origin == Origin::kEstimated) fix.method = FixMethod::kReceiver;
+  give(bridge_.push(fix, fix.time, [this](const Fix& lost) { give_lost(lost); }));
+  epoch_ = is_bridging_ ? Epoch::kReplaced : Epoch::kPassed;
+  use_readings();
+}
+
+void Relay::bridge_to(Time time) noexcept {
+  if (is_open()) {
+    const Duration period = bridge_.clock().period();
+    if (period == Duration{} || time - latest_ <= period) return;
+    settle_open_epoch();  // Its last sentences are lost.
+  }
+  bridge_.advance_to(time, [this](const Fix& lost) { give_lost(lost); });
+  if (is_bridging_ && !bridge_.next_due()) {
+    is_bridging_ = false;
+    release();
+  }
+}
+
+void Relay::give_lost(const Fix& fix) noexcept {
+  gnss::Receipt receipt;
+  receipt.fix = fix;
+  receipt.replaced = true;
+  give(receipt);
+}
+
+void Relay::give(const gnss::Receipt& receipt) noexcept {
+  Fix fix = receipt.fix;
+  latest_ = fix.time;
+  may_estimate_ = fix.origin != Origin::kMissing;
+  is_bridging_ = receipt.replaced && may_estimate_;
+  if (is_bridging_) held_size_ = 0;
+  release();
+  if (is_bridging_ || fix.suspect) {
+    fix.time = timeline_.stamp_of(fix.time);
+    output_.write(is_bridging_ ? writer_.epoch(fix) : writer_.mark(fix));
+  }
+  output_.note(receipt);
+}
+
+bool Relay::gives_way(const nmea::Sentence& sentence, std::string_view text) const noexcept {
+  if (!nmea::speaks_of_fix(sentence.type)) return false;
+  if (is_open() ? epoch_ != Epoch::kDoubtful : !is_bridging_) return false;
+  // One without a time may belong to the next epoch, which may be good.
+  const bool is_of_lost_epoch =
+      sentence.time_of_day && (epoch_ == Epoch::kDoubtful || epoch_ == Epoch::kReplaced);
+  return is_of_lost_epoch || denies_fix(sentence, text);
+}
+
+void Relay::hold(std::string_view bytes) noexcept {
+  std::copy(bytes.begin(), bytes.end(), held_.begin() + held_size_);
+  held_size_ += bytes.size();
+}
+
+void Relay::release() noexcept {
+  if (held_size_ > 0) output_.write({held_.data(), std::exchange(held_size_, 0)});
+}
+
+void Relay::sense(Imu imu) noexcept {
+  if (!clock_.is_set()) return;
+  imu.time = std::chrono::floor<std::chrono::milliseconds>(clock_.stamp_at(imu.time));
+  use_reading(imu);
+  unsent_.add(imu);
+  if (!is_in_frame()) send_readings();
+}
+
+// The bridge gets an epoch's fix before the readings that came during it, as it does from a log.
+void Relay::use_reading(const Imu& imu) noexcept {
+  unused_.add(imu);
+  if (!is_open() || unused_.is_full()) use_readings();
+}
+
+void Relay::use_readings() noexcept {
+  unused_.drain([this](const Imu& imu) { bridge_.push(imu, imu.time); });
+}
+
+void Relay::send_readings() noexcept {
+  unsent_.drain([this](const Imu& imu) { output_.write(writer_.imu(imu)); });
+}
+
+void Relay::advance_to(Time now) noexcept {
+  now_ = now;
+  splitter_.wait_until(now);
+  if (is_in_frame() || !clock_.is_set()) return;
+  send_readings();
+  bridge_to(clock_.overdue_at(now));
+}
+
+void Relay::finish() noexcept {
+  splitter_.finish();
+  send_readings();
+  if (is_open()) settle_open_epoch();
+  release();
+}
+
+}  // namespace navmend::relay
