@@ -118,6 +118,10 @@ void parse_command(std::vector<std::string> words, Invocation& invocation) {
   if (command.inputs == Command::Inputs::kOptionalMap && inputs.size() > 1) {
     throw UsageError("more than one map was named", usage);
   }
+  if (command.inputs == Command::Inputs::kSource) {
+    if (inputs.size() != 1) throw UsageError("expected one source: a serial port, or -", usage);
+    output = "-";  // The stream may go there, so the summary does not.
+  }
   if (command.output != Command::Output::kNone && output.empty()) {
     throw UsageError("no output was named", usage);
   }

@@ -48,9 +48,10 @@ std::string flag_name(const Option& option) {
 
 std::string usage_line(const Command& command) {
   if (command.inputs == Command::Inputs::kTopics) return fmt::format("{} [FLAGS]", command.name);
+  constexpr std::string_view kInputs[] = {"LOG...", "[MAP.yaml]", "SOURCE"};
   constexpr std::string_view kOutputs[] = {"", " -o OUT", " -o MODEL"};
   return fmt::format("navmend {} {}{} [FLAGS]", command.name,
-                     command.inputs == Command::Inputs::kLogs ? "LOG..." : "[MAP.yaml]",
+                     kInputs[static_cast<int>(command.inputs)],
                      kOutputs[static_cast<int>(command.output)]);
 }
 

@@ -21,6 +21,14 @@ const std::vector<OutputFormat>& output_formats() {
 
 }  // namespace
 
+void describe(EstimatesAs& estimates_as, OptionTable& table) {
+  table
+      .add_choice("estimates_as", estimates_as,
+                  {{"marked", EstimatesAs::kMarked}, {"fix", EstimatesAs::kFix}},
+                  "'fix' gives estimated fixes a status that consumers accept")
+      .flag("HOW");
+}
+
 void describe(WriteOptions& options, OptionTable& table) {
   std::vector<std::pair<std::string, std::string>> extensions;
   for (const OutputFormat& format : output_formats()) {
@@ -28,11 +36,7 @@ void describe(WriteOptions& options, OptionTable& table) {
   }
   table.add_choice("format", options.format, extensions, "The output's format, whatever its name")
       .flag("NAME");
-  table
-      .add_choice("estimates_as", options.estimates_as,
-                  {{"marked", EstimatesAs::kMarked}, {"fix", EstimatesAs::kFix}},
-                  "'fix' gives estimated fixes a status that consumers accept")
-      .flag("HOW");
+  describe(options.estimates_as, table);
   table
       .add_choice("compression", options.compression,
                   {{"auto", Compression::kAuto},

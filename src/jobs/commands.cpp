@@ -5,6 +5,7 @@
 #include "navmend/jobs/eval_scan.hpp"
 #include "navmend/jobs/eval_track.hpp"
 #include "navmend/jobs/forecast.hpp"
+#include "navmend/jobs/live.hpp"
 #include "navmend/jobs/repair.hpp"
 #include "navmend/jobs/simulate.hpp"
 #include "navmend/jobs/train_scan.hpp"
@@ -34,6 +35,7 @@ const std::vector<Command>& commands() {
       with_report(eval_scan_command()),
       with_report(eval_gnss_command()),
       with_report(eval_track_command()),
+      live_command(),
   };
   return all;
 }

@@ -26,6 +26,7 @@ struct WriteOptions {
   Compression compression = Compression::kAuto;
 };
 
+void describe(EstimatesAs& estimates_as, OptionTable& table);
 void describe(WriteOptions& options, OptionTable& table);
 
 /// A format that navmend writes.

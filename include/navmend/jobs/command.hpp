@@ -23,7 +23,7 @@ struct Files {
 
 /// A job as front ends offer it. In C++, call the job's own function instead.
 struct Command {
-  enum class Inputs : std::uint8_t { kLogs, kOptionalMap, kTopics };
+  enum class Inputs : std::uint8_t { kLogs, kOptionalMap, kSource, kTopics };
   enum class Output : std::uint8_t { kNone, kLog, kModel };
 
   std::string_view name;  ///< One word, or two as in "train scan". With kTopics, a program's.
