@@ -1,0 +1,13 @@
+# What every board compiles, and how. The modules are the desktop's own sources.
+get_filename_component(navmend_root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+file(GLOB navmend_sources
+  ${navmend_root}/src/core/*.cpp ${navmend_root}/src/nmea/*.cpp ${navmend_root}/src/gnss/*.cpp
+  ${navmend_root}/src/relay/*.cpp ${navmend_root}/firmware/app/*.cpp)
+set(navmend_includes ${navmend_root}/include ${navmend_root}/src ${navmend_root}/firmware)
+set(navmend_options -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-math-errno
+                    -ffp-contract=off)
+
+# For a core without an FPU.
+set(navmend_soft_float ${navmend_root}/firmware/soft_float/wrap.cpp)
+set(navmend_wraps __addsf3 __subsf3 __mulsf3 __divsf3 sqrtf __ltsf2 __lesf2 __gtsf2 __gesf2 __unordsf2)
+list(TRANSFORM navmend_wraps PREPEND -Wl,--wrap=)
