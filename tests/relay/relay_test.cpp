@@ -193,7 +193,7 @@ TEST_F(Relaying, AReceiverWhoseClockStandsIsBridgedUpToTheLimit) {
   restart(options);
   warm_up();
   const std::string stuck = flagged_epoch(clock_text(kWarmUp));
-  for (int i = 0; i < 4; ++i) send(stuck);
+  for (int i = 0; i < 3; ++i) send(stuck);
   EXPECT_EQ(Heard(out).origins(), "eee");
   send(stuck);
   EXPECT_THAT(out, EndsWith(stuck));
