@@ -22,4 +22,5 @@ target_include_directories(gmock_main
 
 file(GLOB tests CONFIGURE_DEPENDS ../core/*.cpp ../nmea/*.cpp ../gnss/*.cpp ../relay/*.cpp)
 add_executable(embedded_test ${tests})
+target_include_directories(embedded_test SYSTEM PRIVATE /usr/include/eigen3)
 target_link_libraries(embedded_test PRIVATE portable gmock_main -static)

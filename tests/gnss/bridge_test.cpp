@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
+
+#include <random>
 
 #include "gnss/replay.hpp"
 
@@ -96,7 +97,7 @@ TEST(FlaggedEpochs, KeepTheReceiversEstimateAndLearnNothingFromIt) {
   EXPECT_LT(drive.worst_error_m(replay.lost), 1);
 }
 
-RC_GTEST_PROP(Estimates, DoNotDependOnTheCallersClock, ()) {
+void expect_same_on_another_clock(Duration offset, Duration tick) {
   static const Drive recorded = [] {
     Drive drive;
     drive.wind();
@@ -104,8 +105,6 @@ RC_GTEST_PROP(Estimates, DoNotDependOnTheCallersClock, ()) {
     drive.lose(30, 35);
     return drive.record();
   }();
-  const Duration offset = std::chrono::milliseconds(*rc::gen::inRange(-100'000'000, 100'000'000));
-  const Duration tick = std::chrono::milliseconds(*rc::gen::inRange(7, 3000));
   Bridge bridge(unlimited());
   std::vector<Fix> lost;
   const auto take = [&](const Fix& fix) { lost.push_back(fix); };
@@ -116,8 +115,16 @@ RC_GTEST_PROP(Estimates, DoNotDependOnTheCallersClock, ()) {
     bridge.push(fix, fix.time + offset, take);
   }
   const Replay replay(recorded);
-  RC_ASSERT(times_s_of(lost) == times_s_of(replay.lost));
-  RC_ASSERT(lost.back().lat_deg == replay.lost.back().lat_deg);
+  ASSERT_EQ(times_s_of(lost), times_s_of(replay.lost));
+  EXPECT_EQ(lost.back().lat_deg, replay.lost.back().lat_deg);
+}
+
+TEST(Estimates, DoNotDependOnTheCallersClock) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    const std::chrono::milliseconds offset(static_cast<int>(random() % 200'000'000) - 100'000'000);
+    expect_same_on_another_clock(offset, std::chrono::milliseconds(7 + random() % 3000));
+  }
 }
 
 TEST(Estimates, AreDueAMarginAfterTheirEpoch) {
@@ -167,7 +174,7 @@ TEST(Estimates, HoldAcrossTheDateLineAPoleAndAThousandKilometres) {
   }
 }
 
-RC_GTEST_PROP(Estimates, StayFiniteWhateverComesIn, ()) {
+void expect_finite_on_wild_input(std::mt19937& random) {
   static const Drive recorded = [] {
     Drive drive;
     drive.wind();
@@ -178,23 +185,28 @@ RC_GTEST_PROP(Estimates, StayFiniteWhateverComesIn, ()) {
     return drive.record();
   }();
   Drive drive = recorded;
-  const auto wild = rc::gen::element(kNaNf, kInff, -kInff, 0.0F, 1e30F, -1e-30F, 99.0F, -30.0F);
+  constexpr std::array kWild = {kNaNf, kInff, -kInff, 0.0F, 1e30F, -1e-30F, 99.0F, -30.0F};
+  const auto wild = [&] { return kWild[random() % kWild.size()]; };
   for (int i = 0; i < 30; ++i) {
-    Drive::Reading& reading = drive.readings[*rc::gen::resize(
-        100, rc::gen::inRange<std::size_t>(0, drive.readings.size()))];
+    Drive::Reading& reading = drive.readings[random() % drive.readings.size()];
     if (Fix* fix = std::get_if<Fix>(&reading)) {
-      fix->alt_m = fix->speed_mps = *wild;
-      fix->hdop = fix->course_deg = *wild;
-      if (i % 3 == 0) fix->lat_deg = *wild;
+      fix->alt_m = fix->speed_mps = wild();
+      fix->hdop = fix->course_deg = wild();
+      if (i % 3 == 0) fix->lat_deg = wild();
     } else if (Imu* imu = std::get_if<Imu>(&reading)) {
-      imu->gyro_radps[1] = imu->accel_mps2[0] = imu->mag_ut[2] = *wild;
+      imu->gyro_radps[1] = imu->accel_mps2[0] = imu->mag_ut[2] = wild();
     } else {
-      std::get<Odometry>(reading).wheel_speed_mps = *wild;
+      std::get<Odometry>(reading).wheel_speed_mps = wild();
     }
   }
-  const Replay replay(drive, unlimited(*rc::gen::elementOf(kMethods)));
-  RC_ASSERT(replay.lost.size() == 5U);
-  for (const Fix& fix : replay.lost) RC_ASSERT(fix.has_position() && std::isfinite(fix.bound_m));
+  const Replay replay(drive, unlimited(kMethods[random() % kMethods.size()]));
+  EXPECT_EQ(replay.lost.size(), 5U);
+  for (const Fix& fix : replay.lost) EXPECT_TRUE(fix.has_position() && std::isfinite(fix.bound_m));
+}
+
+TEST(Estimates, StayFiniteWhateverComesIn) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) expect_finite_on_wild_input(random);
 }
 
 TEST(Gate, FlagsAStalePositionOnlyWhileMoving) {
