@@ -206,9 +206,7 @@ Time Bridge::SensorClock::convert(Time stamp, Time expected) noexcept {
 
 template <class Reading>
 void Bridge::push_reading(Reading reading, Time received, SensorClock& clock) noexcept {
-  // Waiting for the period also starts a relay, whose first epoch ends late, on the same reading.
-  if (!last_measured_ || clock_.period() == Duration{}) return;
-  if (options_.method != FixMethod::kAuto) return;
+  if (!last_measured_ || options_.method != FixMethod::kAuto) return;
   reading.time = clock.convert(reading.time, received - latency_);
   predictor_.tape().push(reading, clock_.next() - clock_.period() / 8);
 }

@@ -158,6 +158,9 @@ void Relay::sense(Imu imu) noexcept {
 // The bridge gets an epoch's fix before the readings that came during it, as it does from a log.
 void Relay::use_reading(const Imu& imu) noexcept {
   unused_.add(imu);
+  // Nothing else tells when the very first epoch is complete.
+  const bool is_first = !may_estimate_ && bridge_.clock().period() == Duration{};
+  if (is_first && is_open() && unused_.is_full()) settle_open_epoch();
   if (!is_open() || unused_.is_full()) use_readings();
 }
 
