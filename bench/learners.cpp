@@ -57,7 +57,7 @@ void train_latest(learn::Method method) {
   latest_model.reset();
   lidar::TrainingScans scans("the twin", paper_drive().front().fan());
   for (const Scan& scan : paper_drive()) scans.add(scan);
-  latest_model = lidar::ScanModel::train(std::move(scans), blind, {method, {}, {}});
+  latest_model = lidar::ScanModel::train(std::move(scans), blind, {method, {}});
 }
 
 void train(benchmark::State& state, learn::Method method) {

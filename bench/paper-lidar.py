@@ -31,7 +31,7 @@ CURVES = [
     ("10", "forest", "n_estimators=3,10,30", ["max_depth=200"]),
     ("13", "meta", "hidden_size=4,12,24", ["n_estimators=3", "learning_rate=0.6", "folds=2"]),
 ]
-REAL_LEARNERS = ["tree", "forest", "boost", "knn", "auto"]
+REAL_LEARNERS = ["tree", "forest", "boost", "knn"]
 SIMULATED_SCANS = 10_000
 
 
@@ -109,8 +109,7 @@ def two_phases(log: Path, folder: Path) -> None:
         model = folder / "site.model"
         navmend("train", "scan", drive, blind, "--method", method, "-o", model)
         _, learner, _, both = navmend("eval", "scan", log, "--model", model, *quick)["methods"]
-        name = "boost from wall" if method == "auto" else method
-        scores |= {name: learner, f"auto --causal with {name}": both}
+        scores |= {method: learner, f"auto --causal with {method}": both}
     show(
         [log.name, "MAE, m", "RMSE, m", "Filled", "In bound"],
         [

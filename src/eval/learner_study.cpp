@@ -32,13 +32,12 @@ LearnerStudy::LearnerStudy(StudiedScans scans, Hiding hiding, double max_bound_m
   training_.forget(mask_of(hiding_.blind, scans_.fan));
 }
 
-LearnerScore LearnerStudy::score(const std::string& name, const lidar::ScanModelOptions& options,
-                                 Monitor& monitor) const {
+LearnerScore LearnerStudy::score(const lidar::ScanModelOptions& options, Monitor& monitor) const {
   const auto start = std::chrono::steady_clock::now();
   const auto model = lidar::ScanModel::train(training_, hiding_.hidden, options, nullptr, monitor);
   const std::chrono::duration<double> fit = std::chrono::steady_clock::now() - start;
-  return {run(name, std::make_unique<lidar::LearnedFiller>(model), false), fit.count(),
-          model->to_bytes().size()};
+  return {run(to_string(options.method), std::make_unique<lidar::LearnedFiller>(model), false),
+          fit.count(), model->to_bytes().size()};
 }
 
 LearnerScore LearnerStudy::score(const std::string& name,

@@ -13,38 +13,35 @@ namespace navmend::jobs {
 namespace {
 
 using Names = std::vector<std::string>;
+using Methods = std::vector<learn::Method>;
 
-/// The default learner's row, since "auto" would be taken for the default filler.
-constexpr const char* kAutoLearner = "boost from wall";
-
-Names all_learners() {
-  Names names;
-  for (const auto& method : learn::methods()) names.push_back(method.first);
-  names.emplace_back("auto");
-  return names;
+Methods all_learners() {
+  Methods all;
+  for (const auto& named : learn::methods()) all.push_back(named.second);
+  return all;
 }
 
-lidar::ScanModelOptions with_setting(lidar::ScanModelOptions options, std::string_view name,
-                                     std::string_view value) {
+learn::LearnerOptions with_setting(learn::LearnerOptions options, std::string_view name,
+                                   std::string_view value) {
   OptionTable table;
   describe(options, table);
   table.set(name, value);
   return options;
 }
 
-Names parse_learners(std::string_view text) {
+Methods parse_learners(std::string_view text) {
   const std::string words = to_lower(trim(text));
-  Names known = all_learners();
-  if (words == "all") return known;
+  if (words == "all") return all_learners();
   if (words == "none") return {};
-  Names names;
+  Methods chosen;
   for (const std::string_view name : split(words, ',')) {
-    if (std::count(known.begin(), known.end(), name) == 0) {
-      throw UsageError(fmt::format("expected all, none, or some of {}", fmt::join(known, ", ")));
-    }
-    if (std::count(names.begin(), names.end(), name) == 0) names.emplace_back(name);
+    learn::Method method{};
+    OptionTable table;
+    table.add_choice("learner", method, learn::methods(), "");
+    table.set("learner", name);
+    if (std::count(chosen.begin(), chosen.end(), method) == 0) chosen.push_back(method);
   }
-  return names;
+  return chosen;
 }
 
 EvalLearnersOptions::Sweep parse_sweep(std::string_view text) {
@@ -58,21 +55,15 @@ EvalLearnersOptions::Sweep parse_sweep(std::string_view text) {
   return sweep;
 }
 
-Names chosen_learners(const EvalLearnersOptions& options, const lidar::FillOptions& fill) {
+Methods chosen_learners(const EvalLearnersOptions& options, const lidar::FillOptions& fill) {
   if (options.learners) return *options.learners;
   if (fill.method == lidar::FillMethod::kLearner && (!fill.model_file || options.sweep)) {
-    return {to_string(fill.learner)};
+    return {fill.learner};
   }
   if (options.sweep) {
     throw UsageError("--sweep needs the learner to tune", "name one, as in --method forest");
   }
-  return fill.method == lidar::FillMethod::kAuto && !fill.model_file ? all_learners() : Names{};
-}
-
-eval::LearnerScore score_learner(const eval::LearnerStudy& study, const std::string& name,
-                                 const lidar::ScanModelOptions& options, Monitor& monitor) {
-  return study.score(name == "auto" ? kAutoLearner : name, with_setting(options, "method", name),
-                     monitor);
+  return fill.method == lidar::FillMethod::kAuto && !fill.model_file ? all_learners() : Methods{};
 }
 
 /// A table of scores, for people and as JSON, with a column for the swept value if there is one.
@@ -140,7 +131,7 @@ report::Summary summarize_significance(const std::vector<eval::LearnerScore>& sc
   return summary;
 }
 
-report::Summary compare_learners(const eval::LearnerStudy& study, const Names& names,
+report::Summary compare_learners(const eval::LearnerStudy& study, const Methods& methods,
                                  const lidar::FillOptions& fill, const EvalLearnersOptions& options,
                                  Monitor& monitor) {
   lidar::FillOptions rival = fill;
@@ -150,8 +141,8 @@ report::Summary compare_learners(const eval::LearnerStudy& study, const Names& n
     rival.method = lidar::FillMethod::kMap;
     scores.push_back(study.score("map --causal", make_filler(rival, true)));
   }
-  for (const std::string& name : names) {
-    scores.push_back(score_learner(study, name, options.model, monitor));
+  for (const learn::Method method : methods) {
+    scores.push_back(study.score({method, options.learner}, monitor));
   }
 
   LearnerTable table;
@@ -162,14 +153,13 @@ report::Summary compare_learners(const eval::LearnerStudy& study, const Names& n
   return summary;
 }
 
-report::Summary sweep_learners(const eval::LearnerStudy& study, const Names& names,
+report::Summary sweep_learners(const eval::LearnerStudy& study, const Methods& methods,
                                const EvalLearnersOptions::Sweep& sweep,
-                               const lidar::ScanModelOptions& options, Monitor& monitor) {
+                               const learn::LearnerOptions& options, Monitor& monitor) {
   LearnerTable table(sweep.name);
-  for (const std::string& name : names) {
+  for (const learn::Method method : methods) {
     for (const std::string& value : sweep.values) {
-      table.add(score_learner(study, name, with_setting(options, sweep.name, value), monitor),
-                value);
+      table.add(study.score({method, with_setting(options, sweep.name, value)}, monitor), value);
     }
   }
   return {{{"sweep", {{"name", sweep.name}, {"points", table.rows()}}}}, table.text()};
@@ -196,21 +186,22 @@ void describe(EvalLearnersOptions& options, OptionTable& table) {
       table.add_custom("sweep", "Score a learner at each value of one of its options", "",
                        [&options](std::string_view text) { options.sweep = parse_sweep(text); });
   sweep.flag("NAME=A,B,C");
-  describe_training(options.model, table);
+  describe(options.learner, table);
 }
 
 report::Summary eval_learners(const eval::StudiedScans& scans, const eval::Hiding& hiding,
                               const lidar::FillOptions& fill, const EvalLearnersOptions& options,
                               Monitor& monitor) {
-  const Names names = chosen_learners(options, fill);
-  if (names.empty()) return {};
+  const Methods methods = chosen_learners(options, fill);
+  if (methods.empty()) return {};
   if (scans.fan.count == 0) throw InputError({scans.log_name}, "has scans with no beams");
   const eval::LearnerStudy study(scans, hiding, fill.max_beam_error_m, options.split,
-                                 options.model.learner.seed);
+                                 options.learner.seed);
   report::Summary summary;
   try {
-    summary = options.sweep ? sweep_learners(study, names, *options.sweep, options.model, monitor)
-                            : compare_learners(study, names, fill, options, monitor);
+    summary = options.sweep
+                  ? sweep_learners(study, methods, *options.sweep, options.learner, monitor)
+                  : compare_learners(study, methods, fill, options, monitor);
   } catch (const InputError& error) {
     if (options.stands_alone(fill)) throw;
     return {report::Json::object(),

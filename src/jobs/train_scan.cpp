@@ -154,8 +154,8 @@ Command train_scan_command() {
           "navmend train scan clear.mcap --blind=30:60,120:150 -o scan.model\n"
           "navmend repair run.mcap --model scan.model -o repaired.mcap\n"
           "# Another learner, with one of its options\n"
-          "navmend train scan clear.mcap --blind=30:60 --method forest --set n_estimators=20 "
-          "-o forest.model",
+          "navmend train scan clear.mcap --blind=30:60 --method boost --set n_estimators=50 "
+          "-o boost.model",
           Command::Inputs::kLogs,
           Command::Output::kModel,
           describe_defaults<TrainScanOptions>,

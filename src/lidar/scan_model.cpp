@@ -16,7 +16,7 @@ constexpr std::uint32_t kScanModelVersion = 1;
 std::unique_ptr<ScanModel::Parts> read_parts(PayloadReader& archive) {
   auto parts = std::make_unique<ScanModel::Parts>();
   std::vector<std::array<double, 2>> sectors_deg;
-  archive(sectors_deg, parts->least_inputs, parts->from_wall);
+  archive(sectors_deg, parts->least_inputs);
   for (const auto& [start_deg, end_deg] : sectors_deg) {
     constexpr double kLargestDeg = 1e6;
     require_stored(std::abs(start_deg) < kLargestDeg && std::abs(end_deg) < kLargestDeg,
@@ -68,7 +68,7 @@ std::string ScanModel::to_bytes() const {
   PayloadWriter archive(stored.payload);
   std::vector<std::array<double, 2>> sectors_deg;
   for (const Sector& sector : sectors()) sectors_deg.push_back({sector.start_deg, sector.end_deg});
-  archive(sectors_deg, parts_->least_inputs, parts_->from_wall);
+  archive(sectors_deg, parts_->least_inputs);
   parts_->layout.write(archive);
   parts_->bounds.write(archive);
   parts_->scenes.write(archive);
@@ -104,7 +104,6 @@ LearnedEstimates ScanModel::Parts::estimate(const float* inputs) const {
   LearnedEstimates found{std::vector<float>(targets), layout.straight_walls(inputs), {}};
   std::vector<float> spreads_m(targets);
   regressor->predict_row(inputs, found.ranges_m.data(), spreads_m.data());
-  for (std::size_t i = 0; from_wall && i < targets; ++i) found.ranges_m[i] += found.walls_m[i];
   found.symptoms = symptoms_of(layout, inputs, found.ranges_m.data(), spreads_m.data(),
                                found.walls_m.data(), scenes.novelty_m(inputs));
   return found;

@@ -23,7 +23,6 @@ struct ScanModel::Parts {
   Sectors sectors;
   ScanLayout layout;
   std::uint32_t least_inputs = 1;  ///< A scan with fewer measured gets no estimates.
-  bool from_wall = false;
   LearnedBounds bounds;
   FamiliarScenes scenes;
   std::unique_ptr<learn::Regressor> regressor;

@@ -43,13 +43,6 @@ EncodedScans encode_scans(const ScanLayout& layout,
   return encoded;
 }
 
-void subtract_walls(const ScanLayout& layout, EncodedScans& scans) {
-  for (std::size_t row = 0; row < scans.size(); ++row) {
-    const std::vector<float> walls_m = layout.straight_walls(scans.inputs.row(row));
-    for (std::size_t i = 0; i < walls_m.size(); ++i) scans.targets.row(row)[i] -= walls_m[i];
-  }
-}
-
 /// The model's errors on scans spread from `first` to the end.
 std::vector<LearnedBounds::Trial> try_on(const EncodedScans& scans, std::size_t first,
                                          const ScanModel::Parts& model, TrainingSummary& summary) {
@@ -62,7 +55,7 @@ std::vector<LearnedBounds::Trial> try_on(const EncodedScans& scans, std::size_t 
   for (std::size_t row = first; row < scans.size(); row += stride) {
     const LearnedEstimates found = model.estimate(scans.inputs.row(row));
     for (std::size_t i = 0; i < targets; ++i) {
-      const float truth_m = scans.targets.row(row)[i] + (model.from_wall ? found.walls_m[i] : 0);
+      const float truth_m = scans.targets.row(row)[i];
       if (std::isnan(truth_m)) continue;
       const float error_m =
           std::min(layout.decode_m(found.ranges_m[i]), layout.ceiling_m()) - truth_m;
@@ -104,15 +97,9 @@ class FitMonitor final : public Monitor {
 }  // namespace
 
 void describe(ScanModelOptions& options, OptionTable& table) {
-  std::vector<std::pair<std::string, std::optional<learn::Method>>> methods = {{"auto", {}}};
-  methods.insert(methods.end(), learn::methods().begin(), learn::methods().end());
+  auto methods = learn::methods();
+  methods.emplace(methods.begin(), "auto", ScanModelOptions().method);
   table.add_choice("method", options.method, methods, "The learner").flag("NAME");
-  describe_training(options, table);
-}
-
-void describe_training(ScanModelOptions& options, OptionTable& table) {
-  table.add("from_wall", options.from_wall,
-            "Learn the ranges' difference from a straight wall across each sector, as auto does");
   describe(options.learner, table);
 }
 
@@ -124,21 +111,18 @@ std::shared_ptr<const ScanModel> ScanModel::train(TrainingScans scans, const Sec
   parts->layout = ScanLayout(scans, blind);
   const ScanLayout& layout = parts->layout;
   const std::string log_name = scans.log_name();
-  EncodedScans encoded = encode_scans(layout, std::move(scans));
+  const EncodedScans encoded = encode_scans(layout, std::move(scans));
   if (encoded.size() < kLeastScans) {
     throw InputError(
         {log_name}, fmt::format("has too few scans to learn from: {}, where at least {} are needed",
                                 encoded.size(), kLeastScans));
   }
   parts->least_inputs = (encoded.fewest_inputs + 1) / 2;
-  parts->from_wall = options.from_wall.value_or(!options.method);
-  if (parts->from_wall) subtract_walls(layout, encoded);
   const auto fit_first = [&](std::size_t count, std::string_view step) {
     FitMonitor named(monitor, step);
     const learn::Dataset data = encoded.first(count);
     parts->regressor.reset();
-    parts->regressor =
-        learn::fit(options.method.value_or(learn::Method::kBoost), data, options.learner, named);
+    parts->regressor = learn::fit(options.method, data, options.learner, named);
     parts->scenes = FamiliarScenes(data.inputs);
   };
 

@@ -52,15 +52,6 @@ TEST_F(LearnerCommands, AModelIsTheSameAtAnyThreadCount) {
   EXPECT_TRUE(scratch.read("one") == scratch.read("two"));
 }
 
-TEST_F(LearnerCommands, AutoUsesAModelOnARobotThatStandsStill) {
-  json_of("train scan clear.mcap --blind=30:90 --method knn -o m");
-  json_of("convert clear.mcap --stream /scan -o clear.csv");
-  test::shell(scratch, "head -n 2 clear.csv > first.csv");
-  const auto errors =
-      errors_m(json_of("eval scan first.csv --model m --causal --set localization=0")["methods"]);
-  EXPECT_LE(errors.at("auto --causal"), errors.at("map --causal"));
-}
-
 TEST_F(LearnerCommands, TrainingRefusesWhatCannotWork) {
   expect_refusal("train scan clear.mcap -o m", 2, "needs --blind");
   expect_refusal("train scan clear.mcap --blind=30:60 --set max_depth=0 -o m", 2,

@@ -6,6 +6,7 @@
 
 #include "navmend/base/model_file.hpp"
 #include "navmend/base/random.hpp"
+#include "navmend/lidar/fill_options.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::lidar {
@@ -58,13 +59,12 @@ struct LapRoom {
   }
 };
 
-std::shared_ptr<const ScanModel> trained_on(TrainingScans scans,
-                                            std::optional<Method> method = Method::kForest) {
+std::shared_ptr<const ScanModel> trained_on(TrainingScans scans, Method method = Method::kForest) {
   learn::LearnerOptions options;
   options.n_estimators = 12;
   options.learning_rate = 0.5;
   options.epochs = 20;
-  return ScanModel::train(std::move(scans), learnt_sectors, {method, {}, options});
+  return ScanModel::train(std::move(scans), learnt_sectors, {method, options});
 }
 
 Scan filled_by(const ScanModel& model, const Scan& truth) {
@@ -116,11 +116,26 @@ TEST(ScanModel, WidensItsBoundsInARoomThatItDoesNotKnow) {
   }
 }
 
-TEST(ScanModel, CarriesOverToAnotherRoomByDefault) {
-  const auto error_m = [](std::optional<Method> method) {
-    return score_on(*trained_on(LapRoom().log(), method), {7, 2}).mean_error_m;
-  };
-  EXPECT_LT(error_m(std::nullopt), 0.5 * error_m(Method::kBoost));
+/// The mean error of `auto` on a robot that stands and faces a corner with a blind sector.
+double standing_error_m(const LapRoom& room, std::shared_ptr<const ScanModel> model) {
+  FillOptions options;
+  options.model = std::move(model);
+  const std::unique_ptr<Filler> filler = make_filler(options, true);
+  const Scan truth = room.scan(1000);
+  const BeamMask blind = mask_of(learnt_sectors, kModelFan);
+  filler->push(with_blind_beams(truth, blind));
+  const Scan scan = filler->pop().value_or(Scan{});
+  double sum_m = 0;
+  for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+    sum_m += std::abs(scan.ranges_m[beam] - truth.ranges_m[beam]);
+  }
+  return sum_m / static_cast<double>(std::count(blind.begin(), blind.end(), 1));
+}
+
+TEST(ScanModel, HelpsAutoOnAStandingRobotAndDoesNoHarmInAnotherRoom) {
+  const auto model = trained_on(LapRoom().log(), Method::kKnn);
+  EXPECT_LT(standing_error_m({}, model), 0.5 * standing_error_m({}, nullptr));
+  EXPECT_EQ(standing_error_m({7, 2}, model), standing_error_m({7, 2}, nullptr));
 }
 
 TEST(ScanModel, WritesOnlyBlindBeamsThatItWasTrainedFor) {
@@ -242,12 +257,12 @@ TEST(ScanModel, RefusesNonsenseBehindARightChecksum) {
 // made. Never remake them: add new ones for a new format version.
 TEST(ScanModel, LoadsTheStoredModelOfEveryKindAndVersion) {
   const std::vector<std::tuple<std::string, double, double>> stored = {
-      {"auto", 1.9524, 0.4037},   {"tree", 2.1864, 0.3159},     {"bagging", 2.0663, 0.5000},
-      {"forest", 1.9578, 0.3669}, {"adaboost", 1.9126, 0.3335}, {"boost", 2.8399, 2.0144},
-      {"knn", 1.9849, 0.3091},    {"meta", 2.0788, 0.5187}};
+      {"tree", 2.1864, 0.3159},     {"bagging", 2.0663, 0.5000}, {"forest", 1.9578, 0.3669},
+      {"adaboost", 1.9126, 0.3335}, {"boost", 2.8399, 2.0144},   {"knn", 1.9849, 0.3091},
+      {"meta", 2.0788, 0.5187}};
   for (const auto& [name, range_m, bound_m] : stored) {
     const auto model = ScanModel::load("tests/lidar/models/" + name + "-v1.model");
-    EXPECT_EQ(to_string(model->method()), name == "auto" ? "boost" : name);
+    EXPECT_EQ(to_string(model->method()), name);
     EXPECT_EQ(to_string(model->sectors()), "30:55,170:-165");
     const Scan scan = filled_by(*model, LapRoom().scan(1010));
     EXPECT_NEAR(scan.ranges_m[44], range_m, 1e-3) << name;

@@ -43,8 +43,7 @@ class LearnerStudy {
   [[nodiscard]] std::size_t scored_scans() const { return scans_.count - training_scans(); }
 
   /// Throws as ScanModel::train() does.
-  [[nodiscard]] LearnerScore score(const std::string& name, const lidar::ScanModelOptions& options,
-                                   Monitor& monitor) const;
+  [[nodiscard]] LearnerScore score(const lidar::ScanModelOptions& options, Monitor& monitor) const;
 
   /// A filler that needs no training, on the same beams. With Split::kTime it first sees the
   /// training scans, masked, as it would on the robot.

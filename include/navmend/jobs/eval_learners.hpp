@@ -13,15 +13,15 @@ namespace navmend::jobs {
 /// The part of `eval scan` that trains learners on the log.
 struct EvalLearnersOptions {
   struct Sweep {
-    std::string name;  ///< Of an option of `model`.
+    std::string name;  ///< Of an option of `learner`.
     std::vector<std::string> values;
   };
 
-  /// Names that `train scan --method` takes. If not given, the learner of `--method`, or else all.
-  std::optional<std::vector<std::string>> learners;
+  /// If not given, the learner of `--method`, or else all.
+  std::optional<std::vector<learn::Method>> learners;
   eval::Split split = eval::Split::kTime;
   std::optional<Sweep> sweep;
-  lidar::ScanModelOptions model;
+  learn::LearnerOptions learner;
 
   /// Whether the user asked about learners alone, so that the other methods need not be run.
   [[nodiscard]] bool stands_alone(const lidar::FillOptions& fill) const;

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "navmend/base/monitor.hpp"
@@ -14,18 +13,12 @@
 namespace navmend::lidar {
 
 struct ScanModelOptions {
-  /// Empty for `auto`, which measures best: boosting, from the wall.
-  std::optional<learn::Method> method;
-  /// Learn how the ranges differ from a straight wall across each sector, and not, as the paper
-  /// does, the ranges themselves. That carries over to new places. Unless given, only `auto` does.
-  std::optional<bool> from_wall;
+  /// The forest fills many beams within tight bounds, and those hold best from the twin to a robot.
+  learn::Method method = learn::Method::kForest;
   learn::LearnerOptions learner;
 };
 
 void describe(ScanModelOptions& options, OptionTable& table);
-
-/// All of those but `method`.
-void describe_training(ScanModelOptions& options, OptionTable& table);
 
 /// How training went. The errors are those on the last scans, of a model fitted without them.
 struct TrainingSummary {
