@@ -21,6 +21,7 @@ gnss::BridgeOptions without_limit(gnss::BridgeOptions options) {
 void describe(FixOptions& options, OptionTable& table) {
   gnss::BridgeOptions& bridge = options.bridge;
   std::vector<std::pair<std::string, FixMethod>> methods;
+  methods.reserve(gnss::kMethods.size());
   for (const FixMethod method : gnss::kMethods) methods.emplace_back(to_string(method), method);
   table.add_choice("method", bridge.method, methods, "How lost fixes are estimated").flag("NAME");
   table
