@@ -40,11 +40,12 @@ OnlineForecaster::OnlineForecaster(int history, int horizon)
       usual_{Eigen::VectorXd::Constant(horizon, kTinyM)} {
   using Inputs = LinearExpert::Inputs;
   const int lags = history - 1;
+  // The large regressions solve at intervals that share no factor, and so seldom in the same row.
   lasting_ = {{{Inputs::kShared, lags, 1000, 0.003, 4}, horizon},
-              {{Inputs::kTurning, lags, 1000, 0.03, 8}, horizon},
-              {{Inputs::kJoint, lags, 1000, 0.1, 16}, horizon}};
+              {{Inputs::kTurning, lags, 1000, 0.03, 9}, horizon},
+              {{Inputs::kJoint, lags, 1000, 0.1, 17}, horizon}};
   quick_ = {{{Inputs::kShared, lags, 30, 3, 1}, horizon},
-            {{Inputs::kShared, Window::length(history), 200, 5, 4}, horizon},
+            {{Inputs::kShared, Window::length(history), 200, 5, 5}, horizon},
             {{Inputs::kTurning, lags, 150, 5, 4}, horizon}};
 }
 
