@@ -119,7 +119,7 @@ Verdict JumpWatch::look_for_event(const Row& row, double miss, double limit_m) {
 
   const bool is_manoeuvre = could_be_manoeuvre(row);
   std::copy_backward(misses_m_.begin(), misses_m_.end() - 1, misses_m_.end());
-  misses_m_[0] = (is_manoeuvre || !zigzags(row)) && miss > noise_limit_m() ? 0 : miss;
+  misses_m_[0] = !zigzags(row) && miss > noise_limit_m() ? 0 : miss;
   auto sorted_m = misses_m_;
   std::sort(sorted_m.begin(), sorted_m.end());
   const double scatter_m = sorted_m[sorted_m.size() / 2];
