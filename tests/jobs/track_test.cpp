@@ -111,7 +111,7 @@ TEST_F(TrackJobs, WarnsOfAFalseAlarmRateThatTheLogCannotSupport) {
   const std::string watch = "navmend watch poses.csv --method cv -o alarms.csv --false-alarms ";
   EXPECT_THAT(test::shell(scratch, watch + "6").err,
               HasSubstr("poses.csv: too short to support the tolerated rate of false alarms"));
-  EXPECT_EQ(test::shell(scratch, watch + "300").err, "");
+  EXPECT_EQ(test::shell(scratch, watch + "600").err, "");
 }
 
 TEST_F(TrackJobs, TakesAStreamsSectionOfTheConfigFile) {

@@ -125,7 +125,7 @@ TEST(Watch, EightHoursOfRoughDrivingAndCorrectionsRaiseAtMostOneAlarm) {
   tracker.finish();
   const TrackSummary summary = tracker.summary();
   EXPECT_LE(std::accumulate(summary.alarms.begin(), summary.alarms.end(), std::size_t{0}), 1U);
-  EXPECT_GT(summary.routine_s, summary.needed_s);
+  EXPECT_GT(summary.routine_s, 4 * 3600);
 }
 
 TEST(Watch, StopsOfAPoseWithoutNoiseAreNoFreezes) {

@@ -31,7 +31,7 @@ void Peaks::observe(double score, double row_s) {
 
 double Peaks::rank_for(double per_hour) const {
   constexpr double kRoutineEveryS = 20;
-  constexpr double kRoutineRank = 12;
+  constexpr double kLeastRank = 3;
   const double routine = std::clamp<double>(seen_s_ / kRoutineEveryS, kLeastRank, kRoutineRank);
   return std::clamp<double>(per_hour * seen_s_ / 3600, routine, highest_.size());
 }

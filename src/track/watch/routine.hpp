@@ -12,9 +12,9 @@ namespace navmend::track {
 /// pass no more often than the user tolerates.
 class Peaks {
  public:
-  /// A threshold rests on at least this many peaks, so that one or two faults do not set it. By the
-  /// rule of three, this many over a rate is also the time that it takes to vouch for the rate.
-  static constexpr int kLeastRank = 3;
+  /// A threshold rests on this many peaks, so that a few faults do not set it. This many over a
+  /// rate is therefore the time that it takes to support the rate.
+  static constexpr int kRoutineRank = 12;
 
   /// The scores of so many rows in a row make one peak.
   explicit Peaks(int rows_per_peak = 10) : rows_per_peak_(rows_per_peak) {}

@@ -87,7 +87,7 @@ void Watcher::summarize(TrackSummary& summary) const {
   summary.alarms = bell_.counts();
   summary.used_wheels = drifts_.has_compared();
   summary.routine_s = routine_.jumps.seen_s();
-  summary.needed_s = Peaks::kLeastRank * 3600 / options_.false_alarms_per_hour;
+  summary.needed_s = Peaks::kRoutineRank * 3600 / options_.false_alarms_per_hour;
 }
 
 }  // namespace navmend::track
