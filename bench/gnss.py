@@ -73,7 +73,8 @@ def write_day(path: Path) -> None:
 
 def time_repair(log: Path, *flags: str) -> str:
     usage = log.with_name("usage")
-    command = ["time", "-f", "%e %U %S %M", "-o", usage, NAVMEND, "repair", log, *flags]
+    timer: list[Path | str] = ["time", "-f", "%e %U %S %M", "-o", usage]
+    command: list[Path | str] = [*timer, NAVMEND, "repair", log, *flags]
     subprocess.run([*command, "-o", log.with_name("out.nmea")], check=True, capture_output=True)
     wall_s, user_s, system_s, peak_kb = map(float, usage.read_text().split())
     return f"{wall_s:6.1f} s, {user_s + system_s:5.1f} s of CPU, {peak_kb / 1024:.0f} MB"
