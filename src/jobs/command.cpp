@@ -6,6 +6,7 @@
 
 #include "navmend/base/output_file.hpp"
 #include "navmend/base/text.hpp"
+#include "navmend/node/options.hpp"
 #include "navmend/report/page.hpp"
 
 namespace navmend::jobs {
@@ -52,6 +53,7 @@ void load_config(const std::filesystem::path& file, Settings& settings) {
   OptionTable known;
   for (const Command& command : commands()) command.describe(known);
   known.add_defaults<ReportOptions>();
+  known.add_defaults<node::NodeOptions>();
   known.add_defaults<RunOptions>();
   settings.load(file, known);
 }

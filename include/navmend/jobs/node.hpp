@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "navmend/jobs/command.hpp"
+#include "navmend/node/options.hpp"
+#include "navmend/node/transport.hpp"
+
+namespace navmend::jobs {
+
+/// Runs the node until the monitor or the graph asks it to stop. The monitor hears of each fault
+/// that /diagnostics starts to show, and the summary is the last of those.
+report::Summary run_node(node::Transport& transport, const Files& files,
+                         const node::NodeOptions& options, Monitor& monitor = silent_monitor());
+
+/// The only command of a node's program. `connect` is called once the options are known to be good.
+Command node_command(std::string_view program, std::string_view examples,
+                     std::function<std::unique_ptr<node::Transport>(Monitor&)> connect);
+
+}  // namespace navmend::jobs

@@ -1,0 +1,107 @@
+#include "navmend/jobs/node.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "navmend/base/text.hpp"
+#include "navmend/jobs/scan_files.hpp"
+#include "navmend/node/node.hpp"
+
+namespace navmend::jobs {
+namespace {
+
+/// An estimate goes out at most this long after it is due.
+constexpr std::chrono::milliseconds kTickPeriod(10);
+
+std::unique_ptr<Sink> open_record(const Files& files, Monitor& monitor) {
+  if (files.output.empty()) return nullptr;
+  protect_inputs(files, files.output);
+  const io::OutputFormat& format = io::output_format(files.output, {});
+  if (!format.is_bag()) {
+    throw UsageError(fmt::format("{}: a record must be a bag", files.output.string()),
+                     "end its name in .mcap, .bag or .db3");
+  }
+  // A node that is restarted would otherwise replace the record of the run that went wrong.
+  if (exists(files.output)) {
+    throw OutputError(files.output, "already exists", "move it away, or record under another name");
+  }
+  return format.create(files.output, {}, monitor);
+}
+
+/// Passes a fault on when it starts or changes, rather than once a second.
+class FaultLog {
+ public:
+  explicit FaultLog(Monitor& monitor) : monitor_(monitor) {}
+
+  void add(const std::vector<io::Diagnostic>& statuses) {
+    for (const io::Diagnostic& status : statuses) {
+      const std::string fault = status.level == io::Diagnostic::Level::kOk ? "" : status.message;
+      if (std::exchange(faults_[status.subject], fault) == fault || fault.empty()) continue;
+      monitor_.warn(fmt::format("{}: {}", status.subject, fault));
+    }
+  }
+
+ private:
+  Monitor& monitor_;
+  std::map<std::string, std::string> faults_;
+};
+
+report::Summary summarize_node(const std::vector<io::Diagnostic>& statuses) {
+  report::Summary summary;
+  for (const io::Diagnostic& status : statuses) {
+    report::Json& data = summary.data[status.subject];
+    data["message"] = status.message;
+    summary.text += printable(status.subject) + "\n";
+    for (const auto& [key, value] : status.values) {
+      const std::optional<double> number = parse_number(value);
+      data[key] = number ? report::Json(*number) : report::Json(value);
+      summary.text += fmt::format("  {:20}{}\n", key, printable(value));
+    }
+  }
+  return summary;
+}
+
+}  // namespace
+
+report::Summary run_node(node::Transport& transport, const Files& files,
+                         const node::NodeOptions& options, Monitor& monitor) {
+  const Files used{files.inputs, options.record_file, files.config};
+  std::vector<node::Topic> topics = node::plan_topics(options, transport, monitor);
+  for (node::Topic& topic : topics) {
+    if (topic.kind == Kind::kScan) load_scan_files(used, topic.options.repair.scan, monitor);
+  }
+  const std::unique_ptr<Sink> record = open_record(used, silent_monitor());
+
+  node::Node node(transport, topics, options, record.get());
+  FaultLog faults(monitor);
+  while (!monitor.is_asked_to_stop() && transport.spin(kTickPeriod)) {
+    if (node.tick()) faults.add(node.diagnostics());
+  }
+  node.stop();
+
+  if (record) record->commit();
+  for (const node::Topic& topic : topics) {
+    if (topic.kind != Kind::kScan) continue;
+    save_scan_files(node.scan_stage(topic.name), topic.options.repair.scan);
+  }
+  return summarize_node(node.diagnostics());
+}
+
+Command node_command(std::string_view program, std::string_view examples,
+                     std::function<std::unique_ptr<node::Transport>(Monitor&)> connect) {
+  return {program,
+          "Mask and fill scans, bridge fixes and watch poses on a running robot",
+          examples,
+          Command::Inputs::kTopics,
+          Command::Output::kNone,
+          describe_defaults<node::NodeOptions>,
+          [connect = std::move(connect)](const Files& files, const Settings& settings,
+                                         Monitor& monitor) {
+            auto options = settings.read<node::NodeOptions>();
+            settings.read_sections(options);
+            return run_node(*connect(monitor), files, options, monitor);
+          }};
+}
+
+}  // namespace navmend::jobs

@@ -1,0 +1,62 @@
+#include "node/fix_channel.hpp"
+
+namespace navmend::node {
+
+FixChannel::FixChannel(Transport& transport, const Topic& topic, io::EstimatesAs estimates_as)
+    : Channel(topic), bridged_(transport, topic, Role::kBridged, estimates_as) {
+  FixChannel::start();
+}
+
+void FixChannel::start() {
+  engine_ = make_engine([this](Sample&& bridged) { publish(bridged); });
+  const std::lock_guard lock(mutex_);
+  latest_ = {};
+  last_measured_.reset();
+}
+
+void FixChannel::push(Sample&& sample, Steady::time_point received) {
+  const bool is_fix = sample.get<Fix>() != nullptr;
+  engine_->push(std::move(sample));
+  if (!is_fix) return;
+  const std::lock_guard lock(mutex_);
+  latencies_.add(Steady::now() - received);
+}
+
+void FixChannel::publish(const Sample& bridged) {
+  bridged_.send(bridged);
+  const Fix& fix = *bridged.get<Fix>();
+
+  const std::lock_guard lock(mutex_);
+  if (fix.origin == Origin::kMeasured) last_measured_ = bridged.log_time;
+  if (fix.origin != Origin::kMeasured && latest_.origin == Origin::kMeasured) ++outages_;
+  if (fix.origin == Origin::kEstimated) ++estimated_;
+  if (fix.origin == Origin::kMissing) ++missing_;
+  if (fix.suspect) suspect_.add();
+  latest_ = fix;
+}
+
+void FixChannel::report(Time now, io::Diagnostic& status) const {
+  const std::lock_guard lock(mutex_);
+  if (!last_measured_) {
+    status.say(Level::kWarn, "no fix yet");
+  } else if (latest_.origin != Origin::kMeasured) {
+    const double outage_s = to_seconds(now - *last_measured_);
+    status.values.emplace_back("outage_s", figure(outage_s));
+    if (latest_.origin == Origin::kEstimated &&
+        outage_s <= topic().options.repair.fix.bridge.max_outage_s) {
+      status.say(Level::kWarn, "outage: fixes are estimated");
+      status.values.emplace_back("bound_m", figure(latest_.bound_m));
+    } else {
+      status.say(Level::kError,
+                 "outage: past max_fix_error or max_outage, so there is no estimate");
+    }
+  }
+  if (suspect_.is_recent()) status.say(Level::kWarn, "fixes jump or repeat, and are suspect");
+  status.values.emplace_back("outages", std::to_string(outages_));
+  status.values.emplace_back("estimated", std::to_string(estimated_));
+  status.values.emplace_back("missing", std::to_string(missing_));
+  status.values.emplace_back("suspect", std::to_string(suspect_.total()));
+  latencies_.report("bridged", status);
+}
+
+}  // namespace navmend::node

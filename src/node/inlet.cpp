@@ -1,0 +1,81 @@
+#include "node/inlet.hpp"
+
+#include <fmt/core.h>
+
+#include "navmend/base/text.hpp"
+
+namespace navmend::node {
+namespace {
+
+bool suits(const io::RosType& type, Kind kind) {
+  if (kind == Kind::kOther) return &type == io::ros_type_of(TfLinks());
+  return type.facts().kind == kind || (kind == Kind::kPose && type.facts().kind == Kind::kOdometry);
+}
+
+/// Whether all that is made from it can be published.
+bool is_usable(const Sample& sample) {
+  const Scan* scan = sample.get<Scan>();
+  return sample.time() >= Time() && (scan == nullptr || scan->size() <= kMaxBeams);
+}
+
+}  // namespace
+
+std::optional<Sample> Inlet::read(std::string_view type_name, std::string_view bytes, Time now) {
+  if (type_name != type_name_) learn_type(type_name);
+  Sample sample;
+  sample.log_time = now;
+  if (type_ == nullptr || !type_->decode(bytes, ros_, sample) || !is_usable(sample)) {
+    invalid_.add();
+    return std::nullopt;
+  }
+  sample.stream = stream_;
+  sample.raw = std::make_shared<std::string>(bytes);
+  if (auto* links = sample.get<TfLinks>()) links->is_static = topic_.is_static_tf;
+  return sample;
+}
+
+void Inlet::hear(Time now) {
+  ++received_;
+  last_heard_ = now;
+}
+
+void Inlet::learn_type(std::string_view type_name) {
+  type_name_ = type_name;
+  type_ = io::find_ros_type(type_name);
+  if (type_ != nullptr && !suits(*type_, topic_.kind)) type_ = nullptr;
+  if (type_ == nullptr) return;
+
+  Stream stream;
+  stream.name = topic_.name;
+  stream.kind = type_->facts().kind;
+  // A bag latches static links if it encodes them itself.
+  if (!topic_.is_static_tf) {
+    stream.encoding.syntax =
+        ros_ == io::Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2;
+    stream.encoding.type = type_->name(ros_);
+  }
+  stream_ = std::make_shared<Stream>(std::move(stream));
+}
+
+void Inlet::report(Time now, Duration max_silence, io::Diagnostic& status) const {
+  const Duration silence = std::max(now - last_heard_, Duration{});
+  if (type_name_.empty()) {
+    status.say(Level::kWarn, "silent: nothing has come");
+  } else if (type_ == nullptr) {
+    const std::string_view wanted = topic_.kind == Kind::kOther ? "tf" : to_string(topic_.kind);
+    status.say(Level::kError, fmt::format("{} is no {} message", printable(type_name_), wanted));
+  } else if (invalid_.is_recent()) {
+    status.say(Level::kWarn, "some messages are damaged");
+  }
+  if (was_heard() && !topic_.is_static_tf && silence > max_silence) {
+    status.say(Level::kWarn, "silent");
+  }
+  if (lost_.is_recent()) status.say(Level::kWarn, "messages are lost on the way");
+
+  status.values.emplace_back("received", std::to_string(received_));
+  status.values.emplace_back("invalid", std::to_string(invalid_.total()));
+  status.values.emplace_back("lost", std::to_string(lost_.total()));
+  if (was_heard()) status.values.emplace_back("silent_s", figure(to_seconds(silence)));
+}
+
+}  // namespace navmend::node

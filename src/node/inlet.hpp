@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "navmend/node/plan.hpp"
+#include "node/gauges.hpp"
+
+namespace navmend::node {
+
+/// Turns one topic's messages into samples, and knows how the topic is doing.
+class Inlet {
+ public:
+  Inlet(Topic topic, io::Ros ros) : topic_(std::move(topic)), ros_(ros) {}
+
+  /// Empty for a message of another type and for a damaged one, which are counted.
+  std::optional<Sample> read(std::string_view type_name, std::string_view bytes, Time now);
+
+  /// Says when the sample that read() gave was received.
+  void hear(Time now);
+
+  void add_lost(std::size_t messages) { lost_.add(messages); }
+
+  [[nodiscard]] const Topic& topic() const { return topic_; }
+  [[nodiscard]] bool was_heard() const { return received_ > 0; }
+
+  /// A topic of a usual name that nobody publishes is not.
+  [[nodiscard]] bool is_in_use() const { return topic_.is_named || !type_name_.empty(); }
+
+  void report(Time now, Duration max_silence, io::Diagnostic& status) const;
+
+ private:
+  void learn_type(std::string_view type_name);
+
+  Topic topic_;
+  io::Ros ros_;
+  std::string type_name_;              ///< Of the latest message.
+  const io::RosType* type_ = nullptr;  ///< Null if that is of no use on this topic.
+  StreamPtr stream_;
+
+  std::size_t received_ = 0;
+  Time last_heard_;
+  EventCount invalid_;
+  EventCount lost_;
+};
+
+}  // namespace navmend::node

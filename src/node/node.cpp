@@ -1,0 +1,216 @@
+#include "navmend/node/node.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+#include "node/clock.hpp"
+#include "node/fix_channel.hpp"
+#include "node/inlet.hpp"
+#include "node/scan_channel.hpp"
+#include "node/track_channel.hpp"
+
+namespace navmend::node {
+namespace {
+
+constexpr std::chrono::seconds kReportPeriod(1);
+
+/// A disk may stall for a while; this is half a minute of a fast scanner.
+constexpr std::size_t kMaxUnrecordedScans = 1200;
+
+/// The static links so far, with those of a new message. Each frame keeps its latest parent.
+std::shared_ptr<const Sample> merge_static_tf(const Sample* known, Sample message) {
+  std::vector<TfLink>& links = message.get<TfLinks>()->links;
+  if (known != nullptr) {
+    for (const TfLink& old : known->get<TfLinks>()->links) {
+      const auto replaces = [&](const TfLink& link) { return link.child == old.child; };
+      if (std::none_of(links.begin(), links.end(), replaces)) links.push_back(old);
+    }
+  }
+  return std::make_shared<Sample>(std::move(message));
+}
+
+/// A topic, with the work on it if there is any.
+struct Route {
+  Route(const Topic& topic, io::Ros ros) : inlet(topic, ros) {}
+
+  Inlet inlet;
+  std::unique_ptr<Channel> channel;
+  std::optional<Lane> lane;
+};
+
+}  // namespace
+
+struct Node::State {
+  State(Transport& used, const NodeOptions& given)
+      : transport(used), options(given), clock(given.use_sim_time) {}
+
+  /// Also when the node's constructor throws: no message may reach a lane that is gone.
+  ~State() { transport.unsubscribe_all(); }
+
+  void add_route(const Topic& topic) {
+    Route& route = routes.emplace_back(topic, transport.ros());
+    if (topic.kind == Kind::kScan) {
+      route.channel = std::make_unique<ScanChannel>(transport, topic);
+    } else if (topic.kind == Kind::kFix) {
+      route.channel = std::make_unique<FixChannel>(transport, topic, options.estimates_as);
+    } else if (topic.is_watched) {
+      route.channel = std::make_unique<TrackChannel>(transport, topic, has_news);
+    } else {
+      return;
+    }
+    route.lane.emplace(options.scan_queue,
+                       [&route](Delivery&& delivery) { route.channel->work(std::move(delivery)); });
+  }
+
+  void subscribe() {
+    if (options.use_sim_time) {
+      transport.subscribe({transport.resolve("/clock"), false,
+                           [this](auto /*type*/, auto bytes) { receive_clock(bytes); },
+                           [](std::size_t /*messages*/) {}});
+    }
+    for (Route& route : routes) {
+      const Topic& topic = route.inlet.topic();
+      transport.subscribe({topic.name, topic.is_static_tf,
+                           [this, &route](auto type, auto bytes) { receive(route, type, bytes); },
+                           [this, &route](std::size_t messages) {
+                             const std::lock_guard lock(mutex);
+                             route.inlet.add_lost(messages);
+                           }});
+    }
+  }
+
+  void receive_clock(std::string_view bytes) {
+    const std::optional<Time> time = io::decode_clock(bytes, transport.ros());
+    if (!time || *time < Time()) return;
+    const std::lock_guard lock(mutex);
+    clock.take(*time);
+    post_tick();
+  }
+
+  void receive(Route& from, std::string_view type, std::string_view bytes) {
+    const Steady::time_point received = Steady::now();
+    const std::lock_guard lock(mutex);
+    std::optional<Sample> sample = from.inlet.read(type, bytes, clock.read());
+    if (!sample) return;
+    sample->log_time = clock.receive(sample->time());
+    from.inlet.hear(sample->log_time);
+    if (from.channel) from.channel->take_at_once(*sample, received);
+
+    const Topic& topic = from.inlet.topic();
+    const Delivery delivery{std::move(*sample), received, clock.era(), static_tf};
+    if (from.lane) from.lane->post(delivery, true);
+    if (recorder) recorder->post(delivery, false);
+    if (topic.is_static_tf) {
+      static_tf = merge_static_tf(static_tf.get(), delivery.sample);
+    } else if (topic.is_aid()) {
+      for (Route& to : routes) {
+        if (to.lane && &to != &from) to.lane->post(delivery, false);
+      }
+    }
+  }
+
+  void post_tick() {
+    Delivery tick{{}, Steady::now(), clock.era(), static_tf};
+    tick.sample.log_time = clock.now();
+    for (Route& to : routes) {
+      if (to.channel && to.channel->needs_ticks() && to.inlet.was_heard())
+        to.lane->post(tick, true);
+    }
+  }
+
+  [[nodiscard]] std::vector<io::Diagnostic> diagnose() const {
+    const Duration max_silence = from_seconds(options.max_silence_s);
+    std::vector<io::Diagnostic> statuses(1);
+    statuses[0].subject = "node";
+    clock.report(max_silence, statuses[0]);
+    if (recorder) recorder->report(statuses[0]);
+
+    std::string unheard;
+    bool has_work = false;
+    for (const Route& route : routes) {
+      const std::string& name = route.inlet.topic().name;
+      if (!route.inlet.was_heard()) unheard += (unheard.empty() ? "" : ",") + name;
+      if (!route.inlet.is_in_use()) continue;
+      io::Diagnostic& status = statuses.emplace_back();
+      status.subject = name;
+      route.inlet.report(clock.now(), max_silence, status);
+      if (!route.channel || !route.inlet.was_heard()) continue;
+      has_work = true;
+      route.channel->report(clock.now(), status);
+      route.lane->report(status);
+    }
+    if (!has_work) statuses[0].say(Level::kWarn, "no scans, fixes or poses have come");
+    statuses[0].values.emplace_back("waiting_for", unheard);
+    return statuses;
+  }
+
+  Transport& transport;
+  const NodeOptions options;
+  Transport::Publish publish_diagnostics;
+  Steady::time_point next_report = Steady::now() + kReportPeriod;
+  std::atomic<bool> has_news = false;
+
+  /// Puts the messages of all topics into one order. No lane ever takes it.
+  mutable std::mutex mutex;
+  NodeClock clock;
+  std::shared_ptr<const Sample> static_tf;
+  std::deque<Route> routes;
+  std::optional<Lane> recorder;
+};
+
+Node::Node(Transport& transport, const std::vector<Topic>& topics, const NodeOptions& options,
+           Sink* record)
+    : state_(std::make_unique<State>(transport, options)) {
+  state_->publish_diagnostics =
+      transport.advertise(transport.resolve("/diagnostics"), io::diagnostics_type(transport.ros()));
+  for (const Topic& topic : topics) state_->add_route(topic);
+  if (record != nullptr) {
+    state_->recorder.emplace(kMaxUnrecordedScans,
+                             [record](Delivery&& delivery) { record->write(delivery.sample); });
+  }
+  state_->subscribe();
+}
+
+Node::~Node() = default;
+
+bool Node::tick() {
+  State& state = *state_;
+  std::unique_lock lock(state.mutex);
+  const Time now = state.clock.read();
+  if (!state.options.use_sim_time) state.post_tick();
+  if (!state.has_news.exchange(false) && Steady::now() < state.next_report) return false;
+  const std::vector<io::Diagnostic> statuses = state.diagnose();
+  lock.unlock();
+
+  state.next_report = Steady::now() + kReportPeriod;
+  state.publish_diagnostics(io::encode_diagnostics(statuses, state.transport.node_name().substr(1),
+                                                   now, state.transport.ros()));
+  return true;
+}
+
+std::vector<io::Diagnostic> Node::diagnostics() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->diagnose();
+}
+
+void Node::flush() {
+  for (Route& route : state_->routes) {
+    if (route.lane) route.lane->flush();
+  }
+  if (state_->recorder) state_->recorder->flush();
+}
+
+void Node::stop() {
+  state_->transport.unsubscribe_all();
+  flush();
+}
+
+const engine::ScanStage& Node::scan_stage(const std::string& topic) const {
+  const auto has_name = [&](const Route& route) { return route.inlet.topic().name == topic; };
+  const Route& route = *std::find_if(state_->routes.begin(), state_->routes.end(), has_name);
+  return dynamic_cast<const ScanChannel&>(*route.channel).stage();
+}
+
+}  // namespace navmend::node

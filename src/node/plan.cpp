@@ -1,0 +1,128 @@
+#include "navmend/node/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "navmend/base/error.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::node {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The sections that have sectors of their own, as `check` saves them.
+NodeOptions::Topics scanners_of_config(const NodeOptions& options) {
+  Names names;
+  for (const auto& [name, section] : options.streams) {
+    if (section.repair.scan.blind) names.push_back(name);
+  }
+  // Sectors from a flag or from the top level show in every section, a receiver's too.
+  if (names.empty() || options.defaults.repair.scan.blind) return std::nullopt;
+  return names;
+}
+
+class Planner {
+ public:
+  Planner(const NodeOptions& options, const Transport& transport)
+      : options_(options), transport_(transport) {}
+
+  void add(Kind kind, const NodeOptions::Topics& named, const Names& usual) {
+    for (const std::string& name : named.value_or(usual)) {
+      if (to_lower(name) != "none") add(kind, name, named.has_value());
+    }
+  }
+
+  void add_tf() {
+    add(Kind::kOther, "/tf", false);
+    add(Kind::kOther, "/tf_static", false);
+    topics_.back().is_static_tf = true;
+  }
+
+  void warn_of_unused_sections(Monitor& monitor) const {
+    for (const auto& [name, section] : options_.streams) {
+      if (used_.count(&section) > 0) continue;
+      monitor.warn(
+          fmt::format("the node does not listen to {}, so that section is not used", name));
+    }
+  }
+
+  void refuse_own_topics() const {
+    for (const Topic& source : topics_) {
+      for (const Role role : {Role::kMasked, Role::kFilled, Role::kBound, Role::kBridged}) {
+        if (source.kind != (role == Role::kBridged ? Kind::kFix : Kind::kScan)) continue;
+        const std::string made = transport_.resolve(source.name + std::string(suffix_of(role)));
+        if (index_of(made) == topics_.size()) continue;
+        throw UsageError(fmt::format("{} is published by the node, and cannot be its input", made));
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<Topic>& topics() const { return topics_; }
+
+ private:
+  [[nodiscard]] std::size_t index_of(const std::string& name) const {
+    const auto has_name = [&](const Topic& topic) { return topic.name == name; };
+    return std::find_if(topics_.begin(), topics_.end(), has_name) - topics_.begin();
+  }
+
+  void add(Kind kind, const std::string& given, bool is_named) {
+    const std::string name = transport_.resolve(given);
+    const std::size_t index = index_of(name);
+    if (index == topics_.size()) {
+      topics_.push_back({name, kind, false, false, false, section_of(name, given)});
+    }
+    Topic& topic = topics_[index];
+    if (topic.kind != kind && !(topic.kind == Kind::kOdometry && kind == Kind::kPose)) {
+      throw UsageError(fmt::format("{} is both the {} topic and the {} topic", name,
+                                   to_string(topic.kind), to_string(kind)),
+                       "name another topic for one of them, or none");
+    }
+    topic.is_named = topic.is_named || is_named;
+    if (kind == Kind::kPose) watch(topic);
+  }
+
+  void watch(Topic& topic) const {
+    topic.is_watched = true;
+    // In a pose topic's own section, `model` means what it means to the command `watch`.
+    const auto& model_file = topic.options.repair.scan.fill.model_file;
+    if (model_file && model_file != options_.defaults.repair.scan.fill.model_file) {
+      topic.options.track.forecast.model_file = *model_file;
+    }
+  }
+
+  /// A section goes by the topic's full name, or else by its name before remapping.
+  const TopicOptions& section_of(const std::string& name, const std::string& given) {
+    const TopicOptions* section = &options_.of(name);
+    if (section == &options_.defaults)
+      section = &options_.of(given[0] == '/' ? given : "/" + given);
+    used_.insert(section);
+    return *section;
+  }
+
+  const NodeOptions& options_;
+  const Transport& transport_;
+  std::vector<Topic> topics_;
+  std::set<const TopicOptions*> used_;
+};
+
+}  // namespace
+
+std::vector<Topic> plan_topics(const NodeOptions& options, const Transport& transport,
+                               Monitor& monitor) {
+  Planner planner(options, transport);
+  planner.add(Kind::kScan, options.scan_topics ? options.scan_topics : scanners_of_config(options),
+              {"scan"});
+  planner.add(Kind::kFix, options.fix_topics, {"fix"});
+  planner.add(Kind::kOdometry, options.odom_topics, {"odom"});
+  planner.add(Kind::kPose, options.pose_topics, {"pose"});
+  planner.add(Kind::kImu, options.imu_topics, {"imu", "imu/data", "imu/mag"});
+  planner.add_tf();
+  planner.refuse_own_topics();
+  planner.warn_of_unused_sections(monitor);
+  return planner.topics();
+}
+
+}  // namespace navmend::node

@@ -1,0 +1,71 @@
+#include "node/track_channel.hpp"
+
+#include <fmt/format.h>
+
+namespace navmend::node {
+
+TrackChannel::TrackChannel(Transport& transport, const Topic& topic, std::atomic<bool>& has_news)
+    : Channel(topic),
+      ros_(transport.ros()),
+      publish_(
+          transport.advertise(transport.resolve(topic.name + "_forecast"), io::path_type(ros_))),
+      has_news_(has_news) {
+  TrackChannel::start();
+}
+
+void TrackChannel::start() {
+  track::Listeners listeners;
+  listeners.on_forecast = [this](const track::Forecast& forecast) { publish(forecast); };
+  listeners.on_alarm = [this](const track::Alarm& alarm) { take_alarm(alarm); };
+  Stream stream = plain_stream(topic().kind);
+  stream.name = topic().name;
+  stage_ = std::make_unique<engine::TrackStage>(stream, topic().options.track, listeners);
+  const std::lock_guard lock(mutex_);
+  alarm_.reset();
+}
+
+void TrackChannel::push(Sample&& sample, Steady::time_point received) {
+  if (sample.stream->name == topic().name) frame_ = sample.frame;
+  received_ = received;
+  stage_->push(sample);
+}
+
+void TrackChannel::publish(const track::Forecast& forecast) {
+  std::vector<Pose> poses;
+  std::vector<double> bounds_m;
+  Time time = forecast.time;
+  for (const track::Waypoint& step : forecast.steps) {
+    time += forecast.period;
+    poses.push_back({time, step.x_m, step.y_m, step.z_m, /*yaw_rad=*/0});
+    bounds_m.push_back(step.bound_m);
+  }
+  publish_(io::encode_path(poses, frame_, forecast.time, ros_));
+
+  const std::lock_guard lock(mutex_);
+  latencies_.add(Steady::now() - received_);
+  bounds_m_ = std::move(bounds_m);
+}
+
+void TrackChannel::take_alarm(const track::Alarm& alarm) {
+  const std::lock_guard lock(mutex_);
+  alarms_.add(alarm.is_settled ? 0 : 1);
+  alarm_ = alarm;
+  has_news_ = true;
+}
+
+void TrackChannel::report(Time /*now*/, io::Diagnostic& status) const {
+  const std::lock_guard lock(mutex_);
+  status.values.emplace_back("alarms", std::to_string(alarms_.total()));
+  if (alarm_) {
+    if (!alarm_->is_settled || alarms_.is_recent()) {
+      status.say(Level::kError, fmt::format("alarm: {}", to_string(alarm_->kind)));
+    }
+    status.values.emplace_back("alarm_kind", to_string(alarm_->kind));
+    status.values.emplace_back("alarm_size_m", figure(alarm_->size_m));
+    status.values.emplace_back("alarm_time_s", figure(to_seconds(alarm_->time)));
+  }
+  status.values.emplace_back("bounds_m", fmt::format("{:.3f}", fmt::join(bounds_m_, ",")));
+  latencies_.report("forecast", status);
+}
+
+}  // namespace navmend::node
