@@ -3,6 +3,9 @@ project(navmend VERSION 0.1.0 LANGUAGES C CXX)
 
 option(NAVMEND_TESTS "Build the tests" OFF)
 option(NAVMEND_BENCHMARKS "Build the benchmarks" OFF)
+option(NAVMEND_ROS1 "Build navmend-ros1, which needs roscpp" OFF)
+option(NAVMEND_ROS2 "Build navmend-ros2, which needs Cyclone DDS" OFF)
+option(NAVMEND_LIVE_PEERS "Build the Fast DDS peer that tests navmend-ros2" OFF)
 option(NAVMEND_WERROR "Treat warnings as errors" OFF)
 set(NAVMEND_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -12,6 +15,7 @@ include(cmake/module.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cli)
+add_subdirectory(ros)
 if(NAVMEND_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,3 @@
+<package>
+  <description>Keeps a mobile robot's navigation data whole.</description>
+</package>

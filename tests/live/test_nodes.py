@@ -1,0 +1,295 @@
+"""navmend-ros1 and navmend-ros2 beside real peers. rosbags is the judge of every message."""
+
+import subprocess
+from collections import Counter
+
+import numpy as np
+import pytest
+from peers import DIAGNOSTICS, PATIENCE_S, SCAN, Graph, Peer, read_bag, stop_node, wait_for
+
+PATH = "nav_msgs/msg/Path"
+SCAN_TOPICS = {"/scan_masked": SCAN, "/scan_filled": SCAN, "/scan_bound": SCAN}
+ADDED = SCAN_TOPICS | {"/fix_bridged": "sensor_msgs/msg/NavSatFix"}
+DRIVE = ["--duration", "20", "--beams", "360", "--set", "outage=3", "--set", "outage_every=6"]
+
+both = pytest.mark.parametrize("graph", [1, 2], ids=["ros1", "ros2"], indirect=True)
+ros1 = pytest.mark.parametrize("graph", [1], ids=["ros1"], indirect=True)
+ros2 = pytest.mark.parametrize("graph", [2], ids=["ros2"], indirect=True)
+
+
+@pytest.fixture
+def graph(request, tmp_path):
+    with Graph(request.param, tmp_path) as made:
+        yield made
+
+
+def simulate(graph, *flags):
+    graph.run("navmend", "simulate", *flags, "-o", "run" + graph.bag)
+    return [m for m in read_bag(graph.folder / ("run" + graph.bag)) if m.topic != "/cmd_vel"]
+
+
+def scans_of(graph, beams=360):
+    bag = simulate(graph, "--duration", "2", "--beams", str(beams))
+    return [message.data for message in bag if message.topic == "/scan"]
+
+
+def padded(messages):
+    """DDS pads each message to a multiple of four bytes."""
+    return [data + bytes(-len(data) % 4) for data in messages]
+
+
+def on_topic(bag, topic):
+    return padded(message.data for message in bag if message.topic == topic)
+
+
+def answer(peer, topic, scan, answering_topic):
+    """Sends a scan, and waits for one with its stamp."""
+    stamp = peer.graph.decode(scan, SCAN).header.stamp
+    heard = peer.heard[answering_topic]
+    peer.send(topic, scan)
+    wait_for(lambda: heard and peer.graph.decode(heard[-1], SCAN).header.stamp == stamp, "the scan")
+    return heard[-1]
+
+
+def assert_masked(graph, masked, given, start_deg, end_deg):
+    scan = graph.decode(given, SCAN)
+    angles_deg = np.degrees(scan.angle_min + scan.angle_increment * np.arange(len(scan.ranges)))
+    blind = (angles_deg > start_deg - 1e-3) & (angles_deg < end_deg + 1e-3)
+    expected = np.where(blind, np.nan, scan.ranges)
+    np.testing.assert_array_equal(graph.decode(masked, SCAN).ranges, expected)
+
+
+def play_by_rosbag(graph, peer, bag):
+    topics = sorted({message.topic for message in bag})
+    flags = ["--quiet", "--clock", "--rate=4", "--queue=10000", "--wait-for-subscribers"]
+    # It stays alive, since it would drop what is still in its queues.
+    graph.start("rosbag", "play", "run.bag", *flags, "--keep-alive", "--topics", *topics)
+
+
+def play_by_fast_dds(graph, peer, bag):
+    """It keeps at most four scans ahead of the answers, so that no history overflows."""
+    peer.advertise({m.topic: m.type for m in bag if m.topic != "/tf_static"})
+    peer.declare("advertise", "/tf_static", "tf2_msgs/msg/TFMessage", "latched")
+    scans = 0
+    for message in bag:
+        peer.send_clock(message.time_ns)
+        peer.send(message.topic, message.data)
+        scans += message.topic == "/scan"
+        peer.wait_for_messages(SCAN_TOPICS, scans - 4)
+
+
+@both
+def test_live_output_equals_a_causal_repair(graph):
+    bag = simulate(graph, *DRIVE)
+    graph.run("navmend", "check", "run" + graph.bag, "--save-config", "robot.yaml")
+    record = "record" + graph.bag
+    flags = ["--config=robot.yaml", "--pose-topic=truth", "--use-sim-time", "--record", record]
+    node = graph.start_node(*flags, "--set=scan_queue=1000")  # However loaded the machine is.
+    peer = Peer(graph)
+    peer.subscribe(ADDED | {"/truth_forecast": PATH})
+    peer.start_clock(bag[0].time_ns)
+
+    (play_by_rosbag if graph.ros == 1 else play_by_fast_dds)(graph, peer, bag)
+    sent = Counter(message.topic for message in bag)
+    wait_for(lambda: all(peer.count(t, "received") == sent[t] for t in sent), "the whole bag")
+    peer.wait_for_messages(SCAN_TOPICS, sent["/scan"])
+    peer.wait_for_messages(["/fix_bridged"], sent["/fix"] + peer.count("/fix", "estimated"))
+    peer.wait_for_messages(["/truth_forecast"], sent["/truth"])
+    assert stop_node(node)["/scan"]["dropped"] == 0
+
+    # ROS keeps no order between topics. The record is the same log, in the order of arrival.
+    recorded = read_bag(graph.folder / record)
+    for topic in sent:
+        assert on_topic(recorded, topic) == on_topic(bag, topic), topic
+    graph.run("navmend", "repair", record, "--causal", "--config=robot.yaml", "-o", "r" + graph.bag)
+    repaired = read_bag(graph.folder / ("r" + graph.bag))
+    for topic in SCAN_TOPICS:
+        assert padded(peer.heard[topic]) == on_topic(repaired, topic), topic
+    assert sum((graph.decode(m, SCAN).ranges > 0).sum() for m in peer.heard["/scan_bound"]) > 1000
+
+    # The clock may run on after the bag, and estimates with it.
+    fixes = on_topic(repaired, "/fix_bridged")
+    assert len(fixes) > sent["/fix"]
+    assert padded(peer.heard["/fix_bridged"])[: len(fixes)] == fixes
+
+    poses = [graph.decode(m.data, m.type) for m in bag if m.topic == "/truth"]
+    path = graph.decode(peer.heard["/truth_forecast"][len(poses) // 2], PATH)
+    assert path.header.stamp == poses[len(poses) // 2].header.stamp
+    assert path.header.frame_id == poses[0].header.frame_id
+    assert len(path.poses) == 5
+    ahead = path.poses[-1]
+    truth = min(poses, key=lambda p: abs(seconds(p.header) - seconds(ahead.header)))
+    assert seconds(ahead.header) - seconds(path.header) == pytest.approx(0.5, abs=0.26)
+    assert ahead.pose.position.x == pytest.approx(truth.pose.position.x, abs=0.1)
+    assert ahead.pose.position.y == pytest.approx(truth.pose.position.y, abs=0.1)
+
+
+def seconds(header):
+    return header.stamp.sec + header.stamp.nanosec / 1e9
+
+
+@both
+def test_outlives_a_peer_that_is_killed_and_restarted(graph):
+    scans = scans_of(graph)[:2]
+    node = graph.start_node("--blind=30:60")
+    for scan in scans:
+        peer = Peer(graph)
+        peer.subscribe({"/scan_masked": SCAN})
+        peer.advertise({"/scan": SCAN})
+        assert_masked(graph, answer(peer, "/scan", scan, "/scan_masked"), scan, 30, 60)
+        peer.process.kill()
+    assert stop_node(node)["/scan"]["received"] == len(scans)
+
+
+@both
+def test_reads_static_tf_that_was_latched_before_it_started(graph):
+    links = next(m for m in simulate(graph, "--duration", "1") if m.topic == "/tf_static")
+    peer = Peer(graph)
+    peer.declare("advertise", links.topic, links.type, "latched")
+    peer.send(links.topic, links.data)
+    # A peer takes its commands in order, so this echo shows that the links are out.
+    peer.declare("advertise", "/echo", SCAN)
+    peer.declare("subscribe", "/echo", SCAN)
+    peer.repeat(lambda: peer.send("/echo", links.data), lambda: peer.heard["/echo"])
+
+    graph.start_node()
+    peer.subscribe({})
+    wait_for(lambda: peer.count("/tf_static", "received") == 1, "the latched links")
+    assert peer.status("/tf_static")["level"] == "0"
+
+
+@both
+def test_estimates_fixes_by_the_system_clock_while_the_receiver_is_silent(graph):
+    bag = simulate(graph, "--duration", "4", "--set", "outage=0")
+    fixes = [message for message in bag if message.topic == "/fix"]
+    graph.start_node("--max-fix-error=inf")
+    peer = Peer(graph)
+    peer.subscribe({"/fix_bridged": fixes[0].type})
+    peer.advertise({"/fix": fixes[0].type})
+    for fix in fixes:
+        peer.send("/fix", fix.data)
+    wait_for(lambda: "outage: fixes are estimated" in peer.status("/fix")["message"], "the outage")
+    peer.wait_for_messages(["/fix_bridged"], len(fixes) + 1)
+    estimate = graph.decode(peer.heard["/fix_bridged"][-1], fixes[0].type)
+    assert estimate.status.status == estimate.status.STATUS_NO_FIX
+    assert estimate.latitude == pytest.approx(graph.decode(fix.data, fix.type).latitude, abs=1e-2)
+    assert estimate.position_covariance[0] > 0
+
+
+@both
+def test_names_a_topic_of_the_wrong_type(graph):
+    graph.start_node()
+    peer = Peer(graph)
+    peer.subscribe({})
+    peer.advertise({"/scan": "sensor_msgs/msg/PointCloud2"})
+    assert peer.status("/scan")["level"] == "2"
+    assert "PointCloud2 is no scan message" in peer.status("/scan")["message"]
+
+
+@ros2
+def test_serves_best_effort_peers_beside_reliable_ones(graph):
+    reliable_scan, best_effort_scan = scans_of(graph)[:2]
+    graph.start_node("--blind=30:60")
+    reliable, best_effort = Peer(graph), Peer(graph)
+    reliable.subscribe(SCAN_TOPICS)
+    reliable.advertise({"/scan": SCAN})
+    best_effort.subscribe(SCAN_TOPICS, "best_effort")
+    best_effort.declare("advertise", "/scan", SCAN, "best_effort")
+
+    def stamps_heard():
+        return {seconds(graph.decode(m, SCAN).header) for m in best_effort.heard["/scan_masked"]}
+
+    best_effort.repeat(lambda: best_effort.send("/scan", best_effort_scan), stamps_heard)
+    reliable.repeat(lambda: reliable.send("/scan", reliable_scan), lambda: len(stamps_heard()) == 2)
+    assert_masked(graph, best_effort.heard["/scan_masked"][0], best_effort_scan, 30, 60)
+
+
+@ros2
+def test_takes_a_scan_that_dds_splits_into_fragments(graph):
+    scan = scans_of(graph, beams=20_000)[0]
+    graph.start_node("--blind=30:60", "--method=interpolate")
+    peer = Peer(graph)
+    peer.subscribe({"/scan_masked": SCAN})
+    peer.advertise({"/scan": SCAN})
+    masked = answer(peer, "/scan", scan, "/scan_masked")
+    assert_masked(graph, masked, scan, 30, 60)
+
+
+@ros2
+def test_keeps_to_its_domain_and_takes_ros_arguments(graph):
+    scan = scans_of(graph)[0]
+    rules = ["-r", "__ns:=/robot1", "-r", "scan:=front/scan", "-p", "blind:=10:20"]
+    node = graph.start_node("--ros-args", *rules, ROS_DOMAIN_ID="7")
+    other = graph.start_node("--ros-args", *rules)
+    peer = Peer(graph, ROS_DOMAIN_ID="7")
+    peer.subscribe({"/robot1/front/scan_masked": SCAN})
+    peer.advertise({"/robot1/front/scan": SCAN})
+    masked = answer(peer, "/robot1/front/scan", scan, "/robot1/front/scan_masked")
+    assert_masked(graph, masked, scan, 10, 20)
+    assert peer.status("node")["name"] == "robot1/navmend: node"
+
+    Peer(graph).subscribe({})
+    assert "/robot1/front/scan" in stop_node(node)
+    assert "/robot1/front/scan" not in stop_node(other)
+
+
+@ros1
+def test_takes_private_parameters_and_the_simulated_clock(graph):
+    scan = scans_of(graph)[0]
+    graph.master.setParam("/test", "/use_sim_time", True)
+    graph.master.setParam("/test", "/navmend/blind", [[10, 20]])
+    graph.start_node("_max_beam_error:=0.25", "scan_masked:=safe_scan")
+    peer = Peer(graph)
+    peer.subscribe({"/safe_scan": SCAN})
+    peer.advertise({"/scan": SCAN})
+    masked = answer(peer, "/scan", scan, "/safe_scan")
+    assert_masked(graph, masked, scan, 10, 20)
+    assert peer.status("node")["clock"] == "simulated"
+
+
+@ros1
+def test_starts_from_its_launch_file(graph):
+    scan = scans_of(graph)[0]
+    config = graph.folder / "robot.yaml"
+    config.write_text("streams:\n  /scan:\n    blind: '10:20'\n")
+    words = ["navmend", "navmend.launch", f"config:={config}", "scan:=/front/scan"]
+    launch = graph.start("roslaunch", *words)
+    try:
+        peer = Peer(graph)
+        peer.subscribe({"/front/scan_masked": SCAN})
+        peer.advertise({"/front/scan": SCAN})
+        masked = answer(peer, "/front/scan", scan, "/front/scan_masked")
+        assert_masked(graph, masked, scan, 10, 20)
+    finally:
+        launch.terminate()  # It gives the node a process group of its own.
+        launch.communicate(timeout=PATIENCE_S)
+
+
+@pytest.mark.parametrize(
+    ("words", "domain", "said"),
+    [
+        (["--blnd=1:2"], "0", "did you mean --blind?"),
+        (["--scan-topic", "front scan"], "0", "is no name that ROS 2 allows"),
+        (["--ros-args", "--params-file", "x.yaml"], "0", "takes -r and -p"),
+        (["--record", "scans.csv"], "0", "a record must be a bag"),
+        ([], "233", "ROS_DOMAIN_ID is '233'"),
+    ],
+)
+@ros2
+def test_refuses_bad_usage(graph, words, domain, said):
+    variables = graph.environment | {"ROS_DOMAIN_ID": domain}
+    ran = subprocess.run(
+        ["navmend-ros2", *words], env=variables, capture_output=True, text=True, timeout=PATIENCE_S
+    )
+    assert ran.returncode == 2
+    assert said in ran.stderr
+
+
+@ros2
+def test_offers_the_type_hashes_that_rosbags_works_out(graph):
+    graph.start_node()
+    peer = Peer(graph)
+    topics = ADDED | {"/pose_forecast": PATH, "/diagnostics": DIAGNOSTICS}
+    wait_for(lambda: set(peer.offered) >= set(topics), "the node's publishers")
+    for topic, type in topics.items():
+        assert peer.offered[topic].decode() == f"typehash={graph.types.hash_rihs01(type)};"
