@@ -1,0 +1,83 @@
+"""Plays the twin, with 720 beams at 40 Hz, in real time to each ROS node through a real peer.
+
+scripts/bench node_latency [--seconds S] [--ros 1|2]
+
+"In the node" is from receipt to publication, as /diagnostics gives it. "Round trip" is from this
+script's hand-over to the peer until the peer has the answer.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+from tests.live.peers import SCAN, Graph, Message, Peer, read_bag, stop_node  # noqa: E402
+
+ANSWERS = {"masked": "/scan_masked", "filled": "/scan_filled"}
+
+
+def play(peer: Peer, bag: list[Message]) -> list[int]:
+    """Returns when each scan was handed over."""
+    sent_ns = []
+    offset_ns = time.monotonic_ns() - bag[0].time_ns
+    for message in bag:
+        time.sleep(max(message.time_ns + offset_ns - time.monotonic_ns(), 0) / 1e9)
+        if message.topic == "/scan":
+            sent_ns.append(time.monotonic_ns())
+        peer.send(message.topic, message.data)
+    return sent_ns
+
+
+def measure(graph: Graph, seconds: float) -> None:
+    log = "run" + graph.bag
+    graph.run("navmend", "simulate", "--rate=40", f"--duration={seconds}", "-o", log)
+    graph.run("navmend", "check", log, "--save-config=robot.yaml")
+    bag = [message for message in read_bag(graph.folder / log) if message.topic != "/cmd_vel"]
+
+    node = graph.start_node("--config=robot.yaml", "--pose-topic=truth")
+    peer = Peer(graph)
+    peer.subscribe(dict.fromkeys(ANSWERS.values(), SCAN))
+    peer.advertise({m.topic: m.type for m in bag if m.topic != "/tf_static"})
+    peer.declare("advertise", "/tf_static", "tf2_msgs/msg/TFMessage", "latched")
+    sent_ns = play(peer, bag)
+    time.sleep(1)
+    status = stop_node(node)["/scan"]
+
+    print(
+        f"navmend-ros{graph.ros}: {len(sent_ns)} scans sent, {status['received']:.0f} received, "
+        f"{status['dropped']:.0f} dropped; {status['blind_beams']:.0f} blind beams"
+    )
+    for name, topic in ANSWERS.items():
+        own_ms = [status[f"{name}_{figure}_ms"] for figure in ("median", "p99", "max")]
+        print("  {}: in the node median {:.2f} ms, p99 {:.2f}, max {:.2f}".format(name, *own_ms))
+        if len(peer.heard_ns[topic]) == len(sent_ns):
+            trip_ms = np.percentile(np.subtract(peer.heard_ns[topic], sent_ns) / 1e6, [50, 99])
+            print("          round trip median {:.2f} ms, p99 {:.2f}".format(*trip_ms))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--ros", type=int, choices=[1, 2], action="append")
+    parser.add_argument("--on-loopback", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if not arguments.on_loopback:
+        subprocess.run([ROOT / "scripts/build-live"], stdout=sys.stderr, check=True)
+        isolate = ROOT / "scripts/on-loopback"
+        os.execv(isolate, [isolate, sys.executable, *sys.argv, "--on-loopback"])
+
+    for ros in arguments.ros or [2, 1]:
+        with tempfile.TemporaryDirectory() as folder, Graph(ros, Path(folder)) as graph:
+            measure(graph, arguments.seconds)
+
+
+if __name__ == "__main__":
+    main()
