@@ -96,11 +96,13 @@ class Counter final : private relay::Output {
   void sense(Imu imu) {
     imu.time = now_;
     Imu unused;
-    const std::uint32_t start = machine::instructions();
+    const std::uint32_t start = since_ = machine::instructions();
     kMpu6050.read(bus_, unused);
     if (!std::isnan(imu.mag_ut[0])) kQmc5883l.read(bus_, unused);
     relay_.sense(imu);
-    readings_.add(machine::instructions() - start);
+    const std::uint32_t spent = machine::instructions() - since_;
+    if (since_ == start) return readings_.add(spent);
+    pending_ += spent;  // This reading ended an epoch, as happens for the very first.
   }
 
   relay::Relay relay_;

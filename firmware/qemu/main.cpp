@@ -38,6 +38,31 @@ class EmptyBus final : public I2c {
   void clear() override {}
 };
 
+/// Runs only while the line is silent, from a quarter of a second on. The emulated UART can be
+/// slower than a receiver's, and by a true clock a log's epochs would then be late.
+class SilenceClock {
+ public:
+  std::uint32_t tick(bool has_byte) {
+    constexpr std::uint32_t kGraceUs = 250'000;
+    if (has_byte) {
+      is_silent_ = false;
+      silent_us_ = 0;
+      return time_us_;
+    }
+    const std::uint32_t now_us = machine::timer_us();
+    if (is_silent_) (silent_us_ < kGraceUs ? silent_us_ : time_us_) += now_us - last_us_;
+    is_silent_ = true;
+    last_us_ = now_us;
+    return time_us_;
+  }
+
+ private:
+  bool is_silent_ = false;
+  std::uint32_t last_us_ = 0;
+  std::uint32_t silent_us_ = 0;
+  std::uint32_t time_us_ = 0;
+};
+
 ReceiverLine receiver;
 HostLine host;
 EmptyBus bus;
@@ -46,16 +71,16 @@ Loop loop({receiver, host, bus}, {});
 /// A kEndOfRun inside a binary frame is data, unless the frame is given up on right after it.
 void run() {
   bool may_have_ended = false;
-  std::uint32_t timer_us = machine::timer_us();
+  SilenceClock clock;
   while (!may_have_ended || loop.relay().is_in_frame()) {
     receiver.waiting = machine::read_uart();
     if (receiver.waiting) {
       may_have_ended = *receiver.waiting == machine::kEndOfRun;
       if (may_have_ended && !loop.relay().is_in_frame()) break;
     }
-    // Each access to a device is slow to emulate, and plain text can do with its line's time.
-    if (!receiver.waiting || *receiver.waiting <= '$') timer_us = machine::timer_us();
-    if (loop.step(timer_us) && !loop.relay().is_in_frame()) may_have_ended = false;
+    if (loop.step(clock.tick(receiver.waiting.has_value())) && !loop.relay().is_in_frame()) {
+      may_have_ended = false;
+    }
   }
   loop.finish();
 }

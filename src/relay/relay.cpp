@@ -122,6 +122,10 @@ void Relay::give(const gnss::Receipt& receipt) noexcept {
   is_bridging_ = receipt.replaced && may_estimate_;
   if (is_bridging_) held_size_ = 0;
   release();
+  // A flagged epoch that comes late has had its estimate already.
+  if (receipt.clock_reset) last_estimate_.reset();
+  if (is_bridging_ && fix.time <= last_estimate_) return;
+  if (is_bridging_) last_estimate_ = fix.time;
   if (is_bridging_ || fix.suspect) {
     fix.time = timeline_.stamp_of(fix.time);
     output_.write(is_bridging_ ? writer_.epoch(fix) : writer_.mark(fix));

@@ -158,6 +158,14 @@ TEST_F(Relaying, AFlaggedEpochIsReplacedAtOnceAndKeepsItsSatellites) {
   EXPECT_THAT(out, EndsWith(good_epoch(kWarmUp + 1)));
 }
 
+TEST_F(Relaying, AFlaggedEpochThatComesLateIsNotEstimatedTwice) {
+  warm_up();
+  wait(700ms);
+  const std::string estimate = out;
+  relay->receive(flagged_epoch(clock_text(kWarmUp)), now);
+  EXPECT_EQ(out, estimate + satellites());
+}
+
 TEST_F(Relaying, PastALimitTheReceiversOwnSentencesReturn) {
   RelayOptions by_time;
   by_time.bridge.max_outage_s = 3;

@@ -107,6 +107,7 @@ class Relay final : private Splitter::Listener {
 
   Time now_;
   Time latest_;
+  std::optional<Time> last_estimate_;
   Epoch epoch_ = Epoch::kNone;
   bool may_estimate_ = false;  ///< There has been a fix, and no refusal since.
   bool is_bridging_ = false;   ///< The last epoch that went out was our estimate.
