@@ -14,7 +14,6 @@
 #include "navmend/base/error.hpp"
 
 namespace navmend::io {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -37,6 +36,8 @@ class WarnOnce final : public Monitor {
   Monitor& monitor_;
   std::set<std::string> said_;
 };
+
+namespace {
 
 /// Copies what can be read only once into a file that has no name.
 OpenFile spool(const fs::path& path, const fs::path& name, Monitor& monitor) {

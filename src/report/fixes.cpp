@@ -43,7 +43,7 @@ std::string stretches_text(std::vector<Stretch> list, Time first, std::vector<st
   return table.text(4) + (hidden > 0 ? "    These are the longest; --json lists the others\n" : "");
 }
 
-std::string length_text(const Outage& outage) {
+std::string outage_length_text(const Outage& outage) {
   return duration_text(outage.duration_s) + (outage.ended ? "" : ", to the end");
 }
 
@@ -97,7 +97,7 @@ Summary summarize(const engine::FixFindings& findings) {
   for (const Outage& outage : findings.outages) list.push_back(outage_json(outage));
   summary.text += stretches_text(
       findings.outages, findings.first, {"Length"},
-      [](const Outage& outage) { return std::vector<std::string>{length_text(outage)}; });
+      [](const Outage& outage) { return std::vector<std::string>{outage_length_text(outage)}; });
   summary.append(suspects_of(findings));
   return summary;
 }
@@ -129,7 +129,7 @@ Summary summarize(const FixSummary& repaired) {
       {"Length", "Estimated", "Declined", "Method", "Bound", "Live error at return", "Its bound"},
       [](const Outage& outage) {
         return std::vector<std::string>{
-            length_text(outage),
+            outage_length_text(outage),
             grouped(outage.estimated),
             grouped(outage.declined),
             outage.method != FixMethod::kNone ? std::string(to_string(outage.method)) : "-",

@@ -23,6 +23,8 @@ StreamPtr stream_of(Kind kind, const std::string& name = {}) {
   return std::make_shared<Stream>(std::move(stream));
 }
 
+}  // namespace
+
 /// The times of a sensor that is read at a steady rate.
 struct Schedule {
   double rate_hz;
@@ -32,8 +34,6 @@ struct Schedule {
     return kStart + from_seconds(static_cast<double>(count + ahead) / rate_hz);
   }
 };
-
-}  // namespace
 
 struct Simulator::State {
   State(const OccupancyGrid& map, const TwinOptions& options, Commands commands)

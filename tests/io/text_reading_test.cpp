@@ -24,6 +24,7 @@ void expect_clean_fixes(const std::string& bytes, const ReadOptions& options = {
   EXPECT_EQ(fixes[1].origin, Origin::kMeasured);
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files run over several lines.
 TEST(TextTables, ReadAsPeopleSaveThem) {
   for (const std::string& bytes : std::vector<std::string>{
            kCleanFixes,
@@ -47,6 +48,7 @@ TEST(TextTables, ReadAsPeopleSaveThem) {
     expect_clean_fixes(bytes);
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(TextTables, ReadGzipAndUtf16) {
   const test::Scratch scratch;
