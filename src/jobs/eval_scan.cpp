@@ -118,7 +118,7 @@ report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Mo
   const TestedScans scans = pick_scans(log, options.log);
   const engine::ScanFindings& findings = scans.findings;
   if (setup.fill.model) setup.fill.model->require_scanner(findings.fan, scans.name);
-  const eval::Hiding hiding{setup.blind.value_or(eval::wheel_sectors(findings.fan)),
+  const eval::Hiding hiding{setup.blind.value_or(eval::wheel_sectors(findings.fan, findings.blind)),
                             findings.blind};
 
   report::Summary summary;

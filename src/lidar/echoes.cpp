@@ -21,15 +21,18 @@ std::vector<Echo> place_echoes(const Scan& scan, const Skew& skew) {
 /// Links neighbours that are close, or that carry on a straight line, as on a wall seen edge-on.
 void link_surfaces(std::vector<Echo>& echoes, float step_rad) {
   constexpr float kMaxDropoutRad = 0.1F;
-  constexpr float kMaxSlope = 4;  // Of range against arc: 72 degrees of incidence.
+  constexpr float kMaxSlope = 4;  // Of range against arc: 76 degrees of incidence.
   constexpr float kMaxLinkM = 1.5F;
+  constexpr float kMaxGrowth = 2.5F;  // Of the spacing along a wall.
+  constexpr float kEdgeOnSolidity = 0.5F;
   const auto continues = [&](std::size_t from, std::size_t over, std::size_t to) {
     if (from >= echoes.size()) return false;
     const Point behind = echoes[over].at - echoes[from].at;
     const Point ahead = echoes[to].at - echoes[over].at;
     const float behind_m = length(behind);
     const float ahead_m = length(ahead);
-    return dot(behind, ahead) > 0 && ahead_m < 2.5F * behind_m && behind_m < 2.5F * ahead_m &&
+    return dot(behind, ahead) > 0 && ahead_m < kMaxGrowth * behind_m &&
+           behind_m < kMaxGrowth * ahead_m &&
            std::abs(cross(behind, ahead)) < 0.5F * kRoughnessM * (behind_m + ahead_m);
   };
   for (std::size_t i = 0; i + 1 < echoes.size(); ++i) {
@@ -42,7 +45,7 @@ void link_surfaces(std::vector<Echo>& echoes, float step_rad) {
     if (apart_m < kRoughnessM + echo.range_m * (angle_rad + (kMaxSlope - 1) * step_rad)) {
       echo.solidity = 1;
     } else if (apart_m < kMaxLinkM && (continues(i - 1, i, i + 1) || continues(i + 2, i + 1, i))) {
-      echo.solidity = 0.5F;
+      echo.solidity = kEdgeOnSolidity;
     }
   }
 }

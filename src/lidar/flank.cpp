@@ -50,7 +50,8 @@ Flank::Flank(const Scan& scan, const Gap& gap, int side) {
     mean = points[0] + share * sum;
     if (i >= 2) straight_m_ = length(p);
   }
-  if (straight_m_ < 0.1F) {
+  constexpr float kShortestWallM = 0.1F;
+  if (straight_m_ < kShortestWallM) {
     straight_m_ = 0;
   } else {
     end_ = mean + dot(end_ - mean, along_) * along_;

@@ -48,7 +48,8 @@ void add_spring(const Spring& spring, const std::vector<Keyframe>& keyframes,
 std::vector<Spring> springs_of(const std::vector<Keyframe>& keyframes,
                                const std::vector<Link>& movable, const std::vector<int>& columns,
                                const Closure& closure) {
-  std::vector<Spring> springs = {{closure, 10}};
+  constexpr double kClosureStiffness = 10;  // Well above any link, so that it all but holds.
+  std::vector<Spring> springs = {{closure, kClosureStiffness}};
   for (const Link& node : movable) {
     if (columns[node.to] == kFixed) continue;
     const Keyframe& from = keyframes[node.to];

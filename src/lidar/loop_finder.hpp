@@ -7,6 +7,14 @@
 
 namespace navmend::lidar {
 
+/// The limits of a keyframe's neighbourhood: a way along links, and a count.
+inline constexpr double kNeighbourhoodM = 25;
+inline constexpr std::size_t kMostNeighbours = 400;
+
+/// Replaces `map` with the surfels of these keyframes, as seen from `origin`.
+void merge_views(const ViewGraph& graph, const std::vector<Link>& views, const Pose2& origin,
+                 SurfelMap& map);
+
 /// Notices when the robot is back at a place, and measures how its views then and now fit together.
 class LoopFinder {
  public:
@@ -21,8 +29,6 @@ class LoopFinder {
                                       const std::vector<Link>& in_use);
 
  private:
-  void gather(const ViewGraph& graph, const std::vector<Link>& views, const Pose2& origin);
-
   SurfelMap map_;
   int rest_ = 0;  ///< Keyframes until the next attempt.
   int failures_ = 0;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double kFinestCellM = 0.05;
 constexpr double kMostCells = 40e6;
+constexpr std::size_t kLeastRays = 720;  ///< Fewer would leave the floor striped.
 constexpr float kMarginM = 0.5F;
 
 // The odds of a cell being occupied. Beams graze walls and slip past posts, so a hit counts more.
@@ -52,16 +53,21 @@ class Canvas {
     const Rigid from_view(grid_.map_from_grid.inverse() * placed.pose);
     const auto cell_m = static_cast<float>(grid_.cell_m);
     const std::vector<float>& clear_m = placed.view->clear_m;
-    const auto step_rad = static_cast<float>(2 * kPi) / static_cast<float>(clear_m.size());
-    for (std::size_t bin = 0; bin < clear_m.size(); ++bin) {
+    const std::size_t rays_per_bin = (kLeastRays + clear_m.size() - 1) / clear_m.size();
+    const std::size_t rays = rays_per_bin * clear_m.size();
+    const auto step_rad = static_cast<float>(2 * kPi) / static_cast<float>(rays);
+    for (std::size_t ray = 0; ray < rays; ++ray) {
       const Point direction =
-          heading((static_cast<float>(bin) + 0.5F) * step_rad - static_cast<float>(kPi));
+          heading((static_cast<float>(ray) + 0.5F) * step_rad - static_cast<float>(kPi));
+      const auto at = [&](float range_m) { return from_view(range_m * direction); };
       // Near the scanner rays crowd, so every second starts later, and of the rest every second.
-      const auto crowd = static_cast<float>(bin == 0 ? clear_m.size() : 2 * (bin & (~bin + 1)));
-      const float start_m = bin == 0 ? 0 : cell_m / (crowd * step_rad);
-      const float end_m = clear_m[bin] - 1.5F * cell_m;
-      if (start_m >= end_m || std::isinf(end_m)) continue;  // No return may be a black wall.
-      add_line(from_view(start_m * direction), from_view(end_m * direction), kMiss);
+      const auto crowd = static_cast<float>(2 * (ray & (~ray + 1)));
+      const float start_m = ray == 0 ? 0 : cell_m / (crowd * step_rad);
+      const float end_m = clear_m[ray / rays_per_bin];
+      const float sure_m = end_m - 1.5F * cell_m;
+      if (start_m >= sure_m || std::isinf(end_m)) continue;  // No return may be a black wall.
+      add_line(at(start_m), at(sure_m), kMiss);
+      add_line(at(sure_m), at(end_m - cell_m / 2), 0);  // Seen, but too close to wear a wall away.
     }
     const std::vector<Outline::Vertex>& vertices = placed.view->outline.vertices;
     for (std::size_t i = 0; i + 1 < vertices.size(); ++i) {

@@ -11,13 +11,17 @@ namespace navmend::lidar {
 namespace {
 
 constexpr std::size_t kMostBeamsHeld = 2'000'000;
+constexpr std::size_t kCausalViews = 64;
+constexpr std::size_t kOfflineViews = 80;
 static_assert(2 * MapFiller::kLookAheadScans < ViewGraph::kSafeScans,
               "held scans need their anchors");
 
-/// Many at first, when there is most to learn.
+/// Three a scan at first, when there is most to learn, and in the end one in four scans.
 int trials_for(std::int64_t scan) {
-  if (scan < 500) return 3;
-  return scan % std::min<std::int64_t>(1 + scan / 2000, 4) == 0 ? 1 : 0;
+  constexpr std::int64_t kEagerScans = 500;
+  constexpr std::int64_t kScansPerSlowdown = 2000;
+  if (scan < kEagerScans) return 3;
+  return scan % std::min<std::int64_t>(1 + scan / kScansPerSlowdown, 4) == 0 ? 1 : 0;
 }
 
 /// A standing scanner shows the same again and again.
@@ -33,7 +37,7 @@ struct MapFiller::State {
       : causal(is_causal),
         initial_pose(options.initial_pose),
         model(options.method == FillMethod::kAuto ? options.model : nullptr),
-        witnesses(is_causal ? 64 : 80) {
+        witnesses(is_causal ? kCausalViews : kOfflineViews) {
     if (options.map) prior.emplace(*options.map);
   }
 

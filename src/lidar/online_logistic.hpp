@@ -25,7 +25,7 @@ class OnlineLogistic {
   using Features = std::array<float, kSize>;
 
   explicit OnlineLogistic(const Features& weights) : weights_(weights) {
-    for (std::size_t i = 0; i < kSize; ++i) covariance_[i][i] = 0.3F;
+    for (std::size_t i = 0; i < kSize; ++i) covariance_[i][i] = kFirstVariance;
   }
 
   [[nodiscard]] float log_odds(const Features& features) const {
@@ -42,9 +42,10 @@ class OnlineLogistic {
   /// `weight` is what the example is worth beside an independent one.
   void learn(const Features& features, bool outcome, float weight) {
     constexpr float kDrift = 1e-7F;
+    constexpr float kNoNews = 0.003F;
     const float expected = probability(features);
     const float surprise = (outcome ? 1.0F : 0.0F) - expected;
-    if (std::abs(surprise) < 0.003F) return;
+    if (std::abs(surprise) < kNoNews) return;
     // The floor under the curvature keeps one sure but wrong answer from throwing the weights.
     const float curvature = weight * std::max(expected * (1 - expected), 0.1F * std::abs(surprise));
 
@@ -66,6 +67,8 @@ class OnlineLogistic {
   }
 
  private:
+  static constexpr float kFirstVariance = 0.3F;
+
   Features weights_;
   std::array<Features, kSize> covariance_{};
 };

@@ -94,7 +94,6 @@ void OutlineCaster::cast_edges(const Witness& witness, const Rigid& into_fan,
     if (from_ray == to_ray || outline[i].solidity == 0) continue;
     const float area = cross(from, to);
     if ((area > 0) != (to_ray > from_ray)) continue;
-    if (area < 0 && !1) continue;
 
     const Point along = to - from;
     const float per_length = 1 / length(along);

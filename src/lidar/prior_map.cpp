@@ -7,6 +7,27 @@
 namespace navmend::lidar {
 namespace {
 
+/// Mapping leaves unknown specks on the floor and along walls, which would stop every ray.
+OccupancyGrid without_specks(OccupancyGrid grid) {
+  constexpr int kSpeckCells = 2;
+  for (int pass = 0; pass < kSpeckCells; ++pass) {
+    std::vector<std::size_t> specks;
+    for (int row = 0; row < grid.height; ++row) {
+      for (int column = 0; column < grid.width; ++column) {
+        const auto is_free = [&](int right, int up) {
+          return grid.at(column + right, row + up) == Cell::kFree;
+        };
+        if (grid.cells[grid.index(column, row)] != Cell::kUnknown) continue;
+        if (is_free(1, 0) || is_free(-1, 0) || is_free(0, 1) || is_free(0, -1)) {
+          specks.push_back(grid.index(column, row));
+        }
+      }
+    }
+    for (const std::size_t speck : specks) grid.cells[speck] = Cell::kFree;
+  }
+  return grid;
+}
+
 /// The edge between a free cell and the occupied one beside it, facing the free cells around.
 Surfel wall_between(const OccupancyGrid& grid, int column, int row, int to_column, int to_row) {
   constexpr int kAround = 2;
@@ -42,8 +63,10 @@ std::vector<Surfel> walls_of(const OccupancyGrid& grid) {
 
 }  // namespace
 
-PriorMap::PriorMap(const OccupancyGrid& grid)
-    : caster_(grid), map_from_grid_(grid.map_from_grid), walls_(walls_of(grid)) {}
+PriorMap::PriorMap(const OccupancyGrid& grid) : PriorMap(Cleaned{without_specks(grid)}) {}
+
+PriorMap::PriorMap(const Cleaned& map)
+    : caster_(map.grid), map_from_grid_(map.grid.map_from_grid), walls_(walls_of(map.grid)) {}
 
 void PriorMap::gather_surroundings() {
   constexpr double kRegatherM = 4;
@@ -67,6 +90,8 @@ std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, cons
   constexpr double kKeepFit = 0.3;
   constexpr double kFindFit = 0.5;
   constexpr int kSearchEvery = 10;
+  constexpr int kAveragedScans = 100;
+  constexpr float kDeepestM = 0.1F;
 
   pose_ = pose_ * step;
   gather_surroundings();
@@ -85,22 +110,18 @@ std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, cons
     return std::nullopt;
   }
   scans_adrift_ = 0;
-  scans_ = std::min(scans_ + 1, 100);
-  depth_m_ =
-      std::clamp(depth_m_ - 1 * static_cast<float>(match.offset_m) / static_cast<float>(scans_ + 2),
-                 -0.1F, 0.1F);
+  scans_ = std::min(scans_ + 1, kAveragedScans);
+  depth_m_ -= static_cast<float>(match.offset_m / (scans_ + 2));
+  depth_m_ = std::clamp(depth_m_, -kDeepestM, kDeepestM);
   pose_ = *map_from_surroundings_ * match.pose;
   return pose_;
 }
 
-PriorMap::Hit PriorMap::cast(const Pose2& map_from_scanner, Point start, Point direction) const {
-  const Rigid turn({0, 0, map_from_scanner.yaw_rad});
-  const Point from = turn(start);
-  const Point along = turn(direction);
-  const GridCaster::Hit hit = caster_.cast(map_from_scanner.x_m + from.x,
-                                           map_from_scanner.y_m + from.y, along.x, along.y, kInf);
+PriorMap::Hit PriorMap::cast(double x_m, double y_m, Point direction) const {
+  constexpr float kUnderRobotM = 0.15F;  // What the map has that close is no longer there.
+  const GridCaster::Hit hit = caster_.cast(x_m, y_m, direction.x, direction.y, kInf);
   // Beams meet walls at all angles, which on average lengthens their way into a cell by a third.
-  const bool is_surface = hit.cell == Cell::kOccupied && hit.range_m > 0.15F;
+  const bool is_surface = hit.cell == Cell::kOccupied && hit.range_m > kUnderRobotM;
   return {hit.range_m + (is_surface ? 1.3F * depth_m_ : 0), is_surface};
 }
 

@@ -28,10 +28,15 @@ class PriorMap {
   /// After the last locate(), whether that fitted or not.
   [[nodiscard]] const Pose2& pose() const { return pose_; }
 
-  /// Casts a ray that is given in the scanner's frame.
-  [[nodiscard]] Hit cast(const Pose2& map_from_scanner, Point start, Point direction) const;
+  /// From a point of the map along a unit vector.
+  [[nodiscard]] Hit cast(double x_m, double y_m, Point direction) const;
 
  private:
+  struct Cleaned {
+    OccupancyGrid grid;
+  };
+
+  explicit PriorMap(const Cleaned& map);
   void gather_surroundings();
 
   GridCaster caster_;

@@ -7,9 +7,10 @@ namespace navmend::lidar {
 namespace {
 
 /// Residuals of neighbouring surfels share their errors, so each counts as if it were this noisy.
-constexpr auto kResidualM = 0.03F;
-constexpr auto kFineKernelM = 0.045F;
+constexpr float kResidualM = 0.03F;
+constexpr float kFineKernelM = 0.045F;
 constexpr float kCoarseKernelM = 0.25F;
+constexpr float kFarM = 8;
 
 /// The normal equations in x, y, yaw and twist.
 struct Equations {
@@ -44,7 +45,7 @@ Equations linearize(const std::vector<TimedSurfel>& surfels, const SurfelMap& ma
     const Point apart = at - partner.at;
     const float miss = partner.flat ? square(dot(apart, partner.normal)) : dot(apart, apart);
     // Far surfels are placed less well, by the scanner and by the heading.
-    const float spread = 1 + dot(arm, arm) * square(1 / 8.0F);
+    const float spread = 1 + dot(arm, arm) * square(1 / kFarM);
     const float closeness = 1 / (1 + miss / (square(kernel_m) * spread));
     const float weight = square(closeness) / spread * (partner.flat ? 1 : 0.5F);
     const auto add = [&](Point normal) {
@@ -83,8 +84,7 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
   Match match{start};
   std::vector<const Surfel*> partners(surfels.size());
   Equations equations;
-  float kernel_m =
-      std::clamp<float>(1 * (prior.position_m + 3 * prior.yaw_rad), kFineKernelM, kCoarseKernelM);
+  float kernel_m = std::clamp<float>(prior.doubt_m(), kFineKernelM, kCoarseKernelM);
   double moved_m = kInf;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     const bool pair_anew = moved_m > kRepairM;
@@ -107,14 +107,15 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
     const double step_m = step.head<2>().norm() + kLeverM * step.tail<2>().norm();
     moved_m += step_m;
     if (kernel_m <= kFineKernelM && step_m < kSettledM) break;
-    if (step_m < kernel_m / 4 || iteration >= kMostIterations / 2)
-      kernel_m = std::max(kernel_m / 2, kFineKernelM);
+    const bool tightens = step_m < kernel_m / 4 || iteration >= kMostIterations / 2;
+    if (tightens) kernel_m = std::max(kernel_m / 2, kFineKernelM);
   }
 
   const auto count = static_cast<double>(std::max<std::size_t>(surfels.size(), 1));
   const double surprise =
       std::log1p(departure(match, prior).cwiseQuotient(sigmas).head<3>().squaredNorm() / 4);
   match.fit = equations.inliers / count;
+  // With few surfels a good fit can be chance, so the prior then counts for more.
   match.score = match.fit - surprise * (0.02 + 2 / count);
   match.grip = weakest_direction(equations.hessian);
   match.offset_m = equations.offsets / (equations.weights + 1);

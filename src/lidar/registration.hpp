@@ -8,6 +8,9 @@ namespace navmend::lidar {
 
 /// What is believed of a pose before matching. Deviations are one sigma.
 struct PosePrior {
+  /// How far a surfel at a typical range may be from where the pose puts it.
+  [[nodiscard]] double doubt_m() const { return position_m + 3 * yaw_rad; }
+
   Pose2 pose;
   double position_m = 1;
   double yaw_rad = 1;

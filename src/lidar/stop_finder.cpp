@@ -6,7 +6,7 @@ namespace navmend::lidar {
 namespace {
 
 /// Each stretch reaches this many times as far as the one before.
-constexpr auto kStretchGrowth = 1.3F;
+constexpr float kStretchGrowth = 1.3F;
 constexpr float kFirstStretchM = 0.35F;
 
 Blinkers blinkers_for(const Scan& scan, const Gap& gap) {
@@ -81,15 +81,17 @@ void StopFinder::choose_witnesses(const Evidence& evidence, const Gap& gap,
                                   const Blinkers& blinkers) {
   // Spots spread evenly over the gap's bearings, and over its ranges like the square of a share.
   constexpr double kGoldenShare = 0.618034;
+  constexpr int kSpotsPerFan = 48;
+  constexpr float kFarthestM = 20;
   const Scan& scan = evidence.scan;
   const double width_rad = static_cast<double>(gap.count) * scan.angle_step_rad;
-  const int spots = static_cast<int>(48 * std::ceil(width_rad / RayFan::kWidestRad));
+  const int spots = static_cast<int>(kSpotsPerFan * std::ceil(width_rad / RayFan::kWidestRad));
   const double first_rad = scan.fan().angle_rad(gap.first);
   inquiry_.clear();
   for (int i = 0; i < spots; ++i) {
     const double across = i * kGoldenShare - std::floor(i * kGoldenShare);
-    const auto range_m = static_cast<float>(kFirstStretchM + std::pow((i + 0.5) / spots, 2) *
-                                                                 std::min(evidence.reach_m, 20.0F));
+    const auto range_m = static_cast<float>(
+        kFirstStretchM + square((i + 0.5) / spots) * std::min(evidence.reach_m, kFarthestM));
     inquiry_.add(range_m * heading(static_cast<float>(first_rad + across * width_rad)));
   }
   inquiry_.choose(evidence.witnesses, blinkers, evidence.reach_m, witnesses_);
@@ -105,6 +107,8 @@ void StopFinder::cast(const Evidence& evidence, const Gap& gap, const Blinkers& 
     const std::size_t first = gap.beam(offset, scan.size());
     const RayFan fan = fan_from(scan, evidence.skew, first, count_ - offset);
     const Rigid scan_from_fan(fan.middle);
+    const Pose2 in_prior = evidence.prior_from_scanner * fan.middle;
+    const Rigid prior_from_fan({0, 0, in_prior.yaw_rad});
     caster_.cast(fan, witnesses_, blinkers);
     for (std::size_t i = 0; i < fan.count; ++i) {
       Ray& ray = rays_[offset++];
@@ -114,8 +118,8 @@ void StopFinder::cast(const Evidence& evidence, const Gap& gap, const Blinkers& 
       ray.clusters.swap(caster_.clusters(i));
       ray.prior_free_m = 0;
       if (evidence.prior == nullptr) continue;
-      const PriorMap::Hit hit =
-          evidence.prior->cast(evidence.prior_from_scanner, ray.start, ray.direction);
+      const PriorMap::Hit hit = evidence.prior->cast(in_prior.x_m, in_prior.y_m,
+                                                     prior_from_fan.turn(caster_.direction(i)));
       ray.prior_free_m = hit.range_m;
       if (hit.is_surface)
         gather({hit.range_m, kPriorWeight, 0, kUsualFacing}, ray.clusters).in_prior = true;
@@ -124,7 +128,6 @@ void StopFinder::cast(const Evidence& evidence, const Gap& gap, const Blinkers& 
 }
 
 void StopFinder::rate_surfaces(const StopModel& model, float reach_m) {
-  constexpr float kAlmostSure = 0.9F;
   for (std::size_t offset = 0; offset < count_; ++offset) {
     Ray& ray = rays_[offset];
     ray.own.clear();
@@ -134,7 +137,7 @@ void StopFinder::rate_surfaces(const StopModel& model, float reach_m) {
       if (cluster.range_m() > ray.horizon_m && ray.horizon_m < reach_m) continue;
       const Stop& stop =
           ray.own.emplace_back(model.surface(cluster, seen, ray.guesses, ray.prior_free_m));
-      if (stop.chance > kAlmostSure) ray.horizon_m = std::min(ray.horizon_m, stop.range_m);
+      if (stop.chance > Stop::kAlmostSure) ray.horizon_m = std::min(ray.horizon_m, stop.range_m);
     }
   }
 }

@@ -7,25 +7,32 @@
 namespace navmend::lidar {
 namespace {
 
-constexpr auto kMatchedSurfels = 250;
+constexpr std::size_t kMatchedSurfels = 250;
 constexpr std::size_t kFewestSurfels = 5;
+constexpr double kLostFit = 0.2;
+
+/// Views this far apart along links still agree well enough to be matched against together.
+constexpr double kTrustedWayM = 7.5;
 
 }  // namespace
 
 Frame Tracker::track(Scan scan, Frame* previous) {
   Frame frame;
   frame.scan = std::move(scan);
+  body_.apply(frame.scan);
+  const std::array<PosePrior, 2> steps = motion_.predict(frame.scan.odom_from_scanner);
+  frame.skew = {sweeps_.sweep(), steps[0].pose};
+  frame.view = std::make_shared<View>(frame.scan, frame.skew);
   if (previous == nullptr) {
-    motion_.predict(frame.scan.odom_from_scanner);
-    frame.view = std::make_shared<View>(frame.scan, frame.skew);
-    add_keyframe(frame, previous);
+    frame.anchor = graph_.add({}, frame.view, frame.number);
+    gather_local_map(frame.anchor);
     return frame;
   }
 
+  const Match found = match(frame, previous->anchor_from_scanner, steps);
   frame.number = previous->number + 1;
-  frame.anchor = previous->anchor;
-  const Match found = match(frame, *previous);
   frame.stretch = previous->stretch + (frame.lost ? 1 : 0);
+  frame.anchor = previous->anchor;
   frame.anchor_from_scanner = found.pose;
   frame.step = previous->anchor_from_scanner.inverse() * found.pose;
   frame.fit = static_cast<float>(found.fit);
@@ -34,57 +41,66 @@ Frame Tracker::track(Scan scan, Frame* previous) {
   if (frame.lost) {
     sweeps_.interrupt();
   } else {
-    usual_fit_ += 0.1 * (found.fit - usual_fit_);
+    constexpr double kFitRate = 0.1;
+    usual_fit_ += kFitRate * (found.fit - usual_fit_);
     sweeps_.add(frame.scan, frame.step);
     straighten_again(*previous, frame);
   }
-  if (needs_keyframe(frame)) add_keyframe(frame, previous);
+  if (needs_keyframe(frame)) {
+    add_keyframe(frame);
+    close_loops(frame.anchor);
+  }
   return frame;
 }
 
-Match Tracker::match(Frame& frame, const Frame& previous) {
-  std::array<PosePrior, 2> priors = motion_.predict(frame.scan.odom_from_scanner);
-  frame.skew = {sweeps_.sweep(), priors[0].pose};
+Match Tracker::match(Frame& frame, const Pose2& last_pose,
+                     const std::array<PosePrior, 2>& steps) const {
   const bool is_skewed = frame.skew.sweep.share != 0;
-  for (PosePrior& prior : priors) {
-    prior.pose = previous.anchor_from_scanner * prior.pose;
-    if (is_skewed) prior.twist_rad = 2 * prior.yaw_rad;
-  }
-  const PosePrior& prior = priors[0];
+  PosePrior prior = steps[0];
+  prior.pose = last_pose * prior.pose;
+  prior.twist_rad = is_skewed ? 2 * prior.yaw_rad : 0;
+  const Match rough =
+      best_match(sample_of(frame.view->surfels, kMatchedSurfels), prior, last_pose * steps[1].pose);
+  frame.lost = rough.fit < kLostFit;
+  if (frame.lost) return {prior.pose};
+  if (!is_skewed) return rough;
+
+  // The step that was found straightens the scan better than the one that was guessed.
+  frame.skew.motion = last_pose.inverse() * rough.pose;
+  prior.twist_rad = prior.yaw_rad / 2;
+  const Match fine = align(sample_of(surfels_of(frame.scan, frame.skew), kMatchedSurfels), local_,
+                           prior, rough.pose);
+  frame.skew.motion.yaw_rad += fine.twist_rad;
   frame.view = std::make_shared<View>(frame.scan, frame.skew);
-  std::vector<TimedSurfel> surfels = sample_of(frame.view->surfels, kMatchedSurfels);
+  return fine;
+}
+
+Match Tracker::best_match(const std::vector<TimedSurfel>& surfels, const PosePrior& prior,
+                          const Pose2& second_guess) const {
+  constexpr double kPoorShare = 0.85;  // Of the usual fit.
+  constexpr double kPoorFit = 0.5;
+  constexpr double kAlignReachM = 0.4;
+  constexpr double kLeastSpanRad = 0.3;
+  if (surfels.size() < kFewestSurfels) return {};
 
   Match best = align(surfels, local_, prior, prior.pose);
-  const auto is_poor = [&] { return best.fit < 0.85 * usual_fit_ || best.fit < 0.5; };
+  const auto is_poor = [&] { return best.fit < std::max(kPoorShare * usual_fit_, kPoorFit); };
   const auto consider = [&best](const Match& other) {
     if (other.score > best.score) best = other;
   };
-  if (surfels.size() >= kFewestSurfels) {
-    if (is_poor()) consider(align(surfels, local_, prior, priors[1].pose));
-    if (is_poor() || prior.position_m + 3 * prior.yaw_rad > 0.4) {
-      const double span_rad = best.fit < 0.2 ? kPi : 0.3 + 4 * prior.yaw_rad;
-      consider(search_poses(surfels, local_, prior, span_rad)[0]);
-    }
-  }
-  frame.lost = surfels.size() < kFewestSurfels || best.fit < 0.2;
-  if (frame.lost) return {prior.pose};
-
-  if (is_skewed) {
-    frame.skew.motion = previous.anchor_from_scanner.inverse() * best.pose;
-    surfels = sample_of(surfels_of(frame.scan, frame.skew), kMatchedSurfels);
-    PosePrior again = prior;
-    again.twist_rad = 0.5 * prior.yaw_rad;
-    best = align(surfels, local_, again, best.pose);
-    frame.skew.motion.yaw_rad += best.twist_rad;
-    frame.view = std::make_shared<View>(frame.scan, frame.skew);
+  if (is_poor()) consider(align(surfels, local_, prior, second_guess));
+  if (is_poor() || prior.doubt_m() > kAlignReachM) {
+    const double span_rad = best.fit < kLostFit ? kPi : kLeastSpanRad + 4 * prior.yaw_rad;
+    consider(search_poses(surfels, local_, prior, span_rad)[0]);
   }
   return best;
 }
 
 void Tracker::straighten_again(Frame& previous, const Frame& next) {
-  if (next.skew.sweep.share == 0 || previous.lost || !1) return;
+  constexpr double kTrustInSteps = 0.7;  // Beside the twist that its own match found.
+  if (next.skew.sweep.share == 0 || previous.lost) return;
   const Pose2 central = interpolate(previous.step, next.step, 0.5);
-  previous.skew = {next.skew.sweep, interpolate(previous.skew.motion, central, 0.7)};
+  previous.skew = {next.skew.sweep, interpolate(previous.skew.motion, central, kTrustInSteps)};
   previous.view = std::make_shared<View>(previous.scan, previous.skew);
   if (graph_[previous.anchor].scan == previous.number) {
     graph_.replace_view(previous.anchor, previous.view);
@@ -92,56 +108,58 @@ void Tracker::straighten_again(Frame& previous, const Frame& next) {
 }
 
 bool Tracker::needs_keyframe(const Frame& frame) const {
+  constexpr std::int64_t kLongestWaitScans = 100;  // Even a standing robot's scene changes.
+  constexpr std::int64_t kShortestWaitScans = 3;
+  constexpr double kSpacingM = 0.25;
+  constexpr double kNewSceneFit = 0.6;
   const std::int64_t age = frame.number - graph_[frame.anchor].scan;
-  if (age >= 100) return true;
+  if (age >= kLongestWaitScans) return true;
   if (frame.view->surfels.size() < kFewestSurfels) return false;
-  return frame.lost || separation_m(frame.anchor_from_scanner, {}) > 0.25 ||
-         (frame.fit < 0.6 && age >= 3);
+  return frame.lost || separation_m(frame.anchor_from_scanner, {}) > kSpacingM ||
+         (frame.fit < kNewSceneFit && age >= kShortestWaitScans);
 }
 
-std::vector<Link> Tracker::neighbourhood(KeyframeId id) const {
-  if (!around_.empty() && around_.front().to == id) return around_;
-  return graph_.around(id, 25, 400);
-}
-
-void Tracker::add_keyframe(Frame& frame, const Frame* previous) {
-  const Pose2 pose = previous == nullptr ? Pose2{} : pose_of(frame);
+void Tracker::add_keyframe(Frame& frame) {
+  constexpr double kSlackM = 0.02;  // So that turning on the spot adds to the way too.
+  constexpr double kCrossSlackM = 0.05;
+  constexpr double kLostSlackM = kTrustedWayM + 0.5;
+  constexpr std::size_t kMostLinks = 3;
+  const Pose2 pose = pose_of(frame);
   const KeyframeId id = graph_.add(pose, frame.view, frame.number);
-  if (previous != nullptr) {
-    const double slack_m = frame.lost ? 8 : 0.02;
-    graph_.link(id, frame.anchor, frame.anchor_from_scanner.distance_m() + slack_m);
-    for (std::size_t i = 0, links = 0; !frame.lost && i < local_views_.size() && links < 2; ++i) {
-      const Keyframe& other = graph_[local_views_[i].to];
-      if (local_views_[i].to == frame.anchor || !is_same_visit(other, graph_[id])) continue;
-      graph_.link(id, local_views_[i].to, distance_m(pose, other.pose) + 0.05);
-      ++links;
-    }
+  graph_.link(id, frame.anchor,
+              frame.anchor_from_scanner.distance_m() + (frame.lost ? kLostSlackM : kSlackM));
+  for (const Link& view : local_views_) {
+    if (frame.lost || graph_[id].links.size() == kMostLinks) break;
+    // Views of earlier visits are linked only once close_loops() has confirmed them.
+    if (!is_same_visit(graph_[view.to], graph_[id])) continue;
+    graph_.link(id, view.to, distance_m(pose, graph_[view.to].pose) + kCrossSlackM);
   }
   frame.anchor = id;
   frame.anchor_from_scanner = {};
-
-  graph_.prune(id, graph_.around(id, 3, 50));
+  graph_.prune(id);
   gather_local_map(id);
-  std::optional<Closure> closure = loops_.find_detour(graph_, id, around_, local_);
-  if (!closure) closure = loops_.find_revisit(graph_, id, local_views_);
+}
+
+void Tracker::close_loops(KeyframeId newest) {
+  std::optional<Closure> closure = loops_.find_detour(graph_, newest, around_, local_);
+  if (!closure) closure = loops_.find_revisit(graph_, newest, local_views_);
   if (closure && graph_.close_loop(closure->a, closure->b, closure->a_from_b)) {
-    gather_local_map(id);
+    gather_local_map(newest);
   }
 }
 
-void Tracker::gather_local_map(KeyframeId id) {
-  around_.clear();
-  around_ = neighbourhood(id);
-  const Keyframe& newest = graph_[id];
-  std::vector<Link> trusted;
-  std::copy_if(around_.begin(), around_.end(), std::back_inserter(trusted),
-               [](const Link& link) { return link.length_m < 7.5; });
-  local_views_ = pick_views(graph_, trusted, newest.pose, newest.scan, 12);
-  const Pose2 from_map = newest.pose.inverse();
-  local_.clear();
-  for (const Link& view : local_views_) {
-    local_.add(graph_[view.to].view->surfels, from_map * graph_[view.to].pose);
-  }
+std::vector<Link> Tracker::neighbourhood(KeyframeId id) const {
+  return id == around_.front().to ? around_ : graph_.around(id, kNeighbourhoodM, kMostNeighbours);
+}
+
+void Tracker::gather_local_map(KeyframeId newest) {
+  constexpr std::size_t kViews = 12;
+  around_ = graph_.around(newest, kNeighbourhoodM, kMostNeighbours);
+  const auto is_trusted = [](const Link& link) { return link.length_m < kTrustedWayM; };
+  const std::vector<Link> trusted(around_.begin(),
+                                  std::partition_point(around_.begin(), around_.end(), is_trusted));
+  local_views_ = pick_views(graph_, trusted, graph_[newest].pose, graph_[newest].scan, kViews);
+  merge_views(graph_, local_views_, graph_[newest].pose, local_);
 }
 
 }  // namespace navmend::lidar

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "lidar/body_screen.hpp"
 #include "lidar/loop_finder.hpp"
 #include "lidar/motion_model.hpp"
 #include "lidar/sweep_finder.hpp"
@@ -42,16 +43,21 @@ class Tracker {
   [[nodiscard]] std::vector<Link> neighbourhood(KeyframeId id) const;
 
  private:
-  Match match(Frame& frame, const Frame& previous);
+  /// In the frame of the newest keyframe. Sets the frame's `lost`, and refines its skew and view.
+  Match match(Frame& frame, const Pose2& last_pose, const std::array<PosePrior, 2>& steps) const;
+  [[nodiscard]] Match best_match(const std::vector<TimedSurfel>& surfels, const PosePrior& prior,
+                                 const Pose2& second_guess) const;
   void straighten_again(Frame& previous, const Frame& next);
   [[nodiscard]] bool needs_keyframe(const Frame& frame) const;
-  void add_keyframe(Frame& frame, const Frame* previous);
-  void gather_local_map(KeyframeId id);
+  void add_keyframe(Frame& frame);
+  void close_loops(KeyframeId newest);
+  void gather_local_map(KeyframeId newest);
 
   ViewGraph graph_;
   std::vector<Link> around_;  ///< The neighbourhood of the newest keyframe.
   SurfelMap local_;           ///< In the frame of the newest keyframe.
   std::vector<Link> local_views_;
+  BodyScreen body_;
   MotionModel motion_;
   SweepFinder sweeps_;
   LoopFinder loops_;

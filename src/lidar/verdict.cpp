@@ -7,7 +7,7 @@ const Stop* median_stop(const std::vector<const Stop*>& stops) {
   float never = 1;
   for (const Stop* stop : stops) never *= 1 - stop->chance;
   // A walk that passes a nearly sure surface ends somewhere behind it, where no stops are listed.
-  const bool is_cut = !stops.empty() && stops.back()->chance > 0.9F;
+  const bool is_cut = !stops.empty() && stops.back()->chance > Stop::kAlmostSure;
   const float half = is_cut ? 0.5F : (1 + never) / 2;
   float going = 1;
   for (const Stop* stop : stops) {

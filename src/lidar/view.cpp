@@ -18,9 +18,8 @@ std::vector<float> clearances(const Scan& scan, const Skew& skew) {
             ? 0
             : cross(heading(static_cast<float>(ray.yaw_rad)), Rigid({ray.x_m, ray.y_m, 0}).shift) /
                   scan.ranges_m[beam];
-    // Whole turns are added so that truncation rounds down.
-    return static_cast<std::ptrdiff_t>((ray.yaw_rad + parallax_rad + 5 * kPi) * bins / (2 * kPi) +
-                                       0.5);
+    // Whole turns are added to keep it positive.
+    return std::lrint((ray.yaw_rad + parallax_rad + 5 * kPi) * bins / (2 * kPi));
   };
   std::ptrdiff_t to = bin_at(0);
   for (std::size_t beam = 0; beam + 1 < scan.size(); ++beam) {

@@ -61,15 +61,18 @@ void ViewGraph::remove(KeyframeId id, KeyframeId heir) {
   free_.push_back(id);
 }
 
-void ViewGraph::prune(KeyframeId newest, const std::vector<Link>& around) {
+void ViewGraph::prune(KeyframeId newest) {
+  constexpr double kAlikeM = 0.15;
+  constexpr double kTwinWayM = 3;
+  constexpr std::size_t kMostTwins = 50;
   // The fuller the memory, the less alike two views need be for the newer to stand for both.
   const auto load = [this] {
     return std::max(static_cast<double>(bytes_) / kMaxViewBytes,
                     static_cast<double>(keyframes_.size() - free_.size()) / kMaxKeyframes);
   };
-  const double alike_m = 0.15 + std::max(load() - 0.5, 0.0);
+  const double alike_m = kAlikeM + std::max(load() - 0.5, 0.0);
   const Keyframe& fresh = keyframes_[newest];
-  for (const Link& link : around) {
+  for (const Link& link : around(newest, kTwinWayM, kMostTwins)) {
     const Keyframe& old = keyframes_[link.to];
     if (fresh.scan - old.scan > kSafeScans && separation_m(old.pose, fresh.pose) < alike_m) {
       remove(link.to, newest);
@@ -111,7 +114,8 @@ bool ViewGraph::close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b) {
   constexpr double kBentPerM = 2000;
   constexpr double kMostBent = 1500;
   constexpr double kNegligibleM = 0.015;
-  link(a, b, a_from_b.distance_m() + 0.3);
+  constexpr double kSlackM = 0.3;  // A closure is less sure than a step.
+  link(a, b, a_from_b.distance_m() + kSlackM);
   const double miss_m = separation_m(keyframes_[a].pose * a_from_b, keyframes_[b].pose);
   if (miss_m < kNegligibleM) return false;
   const auto bent = static_cast<std::size_t>(std::min(kBentPerM * miss_m, kMostBent));
@@ -136,6 +140,7 @@ std::vector<Link> pick_views(const ViewGraph& graph, const std::vector<Link>& ca
     const Keyframe& keyframe = graph[link.to];
     const Rigid at(
         {keyframe.pose.x_m - pose.x_m, keyframe.pose.y_m - pose.y_m, keyframe.pose.yaw_rad});
+    // Worth falls quickly with distance, and slowly with age.
     const float age = 10 + std::log2(2 + std::abs(static_cast<float>(keyframe.scan - scan)));
     const float remote_m = 0.5F + length(at.shift) + 0.1F * link.length_m;
     choices.push_back({link, at.shift, kLeverM * at.axis,

@@ -25,7 +25,8 @@ struct Keyframe {
 
 /// Whether two keyframes are so close in their chain that no drift can have built up between them.
 inline bool is_same_visit(const Keyframe& a, const Keyframe& b) {
-  return std::abs(a.serial - b.serial) < 20;
+  constexpr std::int64_t kVisitKeyframes = 20;
+  return std::abs(a.serial - b.serial) < kVisitKeyframes;
 }
 
 /// The long-term map: views at their poses, linked where they were matched with each other. Views
@@ -39,7 +40,7 @@ class ViewGraph {
   void link(KeyframeId a, KeyframeId b, double length_m);
 
   /// Drops the old keyframes that `newest` supersedes, and more if memory is short.
-  void prune(KeyframeId newest, const std::vector<Link>& around);
+  void prune(KeyframeId newest);
 
   /// The keyframes within a way along links, nearest first, with that way. Starts with `from`.
   [[nodiscard]] std::vector<Link> around(KeyframeId from, double way_m, std::size_t most) const;

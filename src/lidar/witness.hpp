@@ -29,30 +29,44 @@ struct Sighting {
   float near;             ///< Got a return from about there.
 };
 
+inline constexpr std::size_t kMostLanes = 16;  ///< Spots are padded to a multiple of this.
+
 /// Asks the witnesses about many spots at once.
 class Inquiry {
  public:
   void clear();
-  void add(Point spot);
+
+  void add(Point spot) {
+    x_m_.push_back(spot.x);
+    y_m_.push_back(spot.y);
+  }
 
   /// `reach_m` is the longest range that the scanner returns.
   void ask(const std::vector<Witness>& witnesses, const Blinkers& blinkers, float reach_m);
 
   /// The answers come in the order of the spots.
-  Sighting next_answer();
+  Sighting next_answer() { return answer(answered_++); }
 
   /// Instead of ask(): picks the candidates, best first, that see spots which few before them saw.
   void choose(const std::vector<Witness>& candidates, const Blinkers& blinkers, float reach_m,
               std::vector<Witness>& chosen);
 
  private:
-  void pad();
+  void clear_answers();
+  void add_answers(const Witness& witness, const Blinkers& blinkers, float reach_m);
 
-  std::vector<float> needs_;
+  [[nodiscard]] Sighting answer(std::size_t spot) const {
+    const std::size_t count = x_m_.size();
+    return {answers_[spot], answers_[count + spot], answers_[2 * count + spot],
+            answers_[3 * count + spot]};
+  }
+
   std::vector<float> x_m_;
   std::vector<float> y_m_;
   std::vector<float> answers_;  ///< Each field of a Sighting for all spots, then the next field.
   std::size_t answered_ = 0;
+  std::vector<float> needs_;
+  std::vector<float> sees_;
 };
 
 }  // namespace navmend::lidar

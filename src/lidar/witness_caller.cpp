@@ -8,7 +8,10 @@ namespace {
 
 /// `way_m` is how far apart the two are along the graph's links, and so how far they have drifted.
 Witness witness_of(const View& view, const Pose2& scan_from_view, double way_m, std::int64_t lag) {
-  const double weight = 1 / (1 + scan_from_view.distance_m() / 0.5 + 0.1 * way_m);
+  constexpr double kHalvingDistanceM = 0.5;
+  constexpr double kHalvingWayM = 10;
+  const double weight =
+      1 / (1 + scan_from_view.distance_m() / kHalvingDistanceM + way_m / kHalvingWayM);
   const double recency = 1 / (1 + 0.5 * std::log(static_cast<double>(std::abs(lag))));
   return {&view, Rigid(scan_from_view), Rigid(scan_from_view.inverse()), static_cast<float>(weight),
           static_cast<float>(recency)};

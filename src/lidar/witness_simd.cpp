@@ -8,34 +8,27 @@
 // After foreach_target.h.
 #include <hwy/highway.h>
 
+// No fused or approximate instructions here, so that every instruction set gives the same result.
+
 HWY_BEFORE_NAMESPACE();
 namespace navmend::lidar::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
+using Floats = hn::CappedTag<float, kMostLanes>;
 using Vector = hn::Vec<Floats>;
-
-// No fused or approximate instructions here, so that every processor gives the same result.
-
-/// atan2 to 0.0007 rad.
-HWY_INLINE Vector bearing_of(Vector x, Vector y) {
-  const Floats d;
-  const Vector abs_x = hn::Abs(x);
-  const Vector abs_y = hn::Abs(y);
-  const Vector t = hn::Min(abs_x, abs_y) / (hn::Max(abs_x, abs_y) + hn::Set(d, 1e-9F));
-  const Vector tt = t * t;
-  Vector angle =
-      t * (hn::Set(d, 0.995354F) + tt * (hn::Set(d, -0.288679F) + tt * hn::Set(d, 0.079331F)));
-  angle = hn::IfThenElse(abs_y > abs_x, hn::Set(d, static_cast<float>(kPi / 2)) - angle, angle);
-  angle = hn::IfThenElse(x < hn::Zero(d), hn::Set(d, static_cast<float>(kPi)) - angle, angle);
-  return hn::CopySignToAbs(angle, y);
-}
+using hn::Abs, hn::Add, hn::Mul, hn::Sub;
 
 HWY_INLINE Vector all(double value) { return hn::Set(Floats(), static_cast<float>(value)); }
 
-/// The spots go through each step a block at a time. Short loops overlap better in the processor
-/// than one long chain, and plain loads beat a gather instruction.
-constexpr std::size_t kBlock = 64;
+/// atan2 to 0.0007 rad.
+HWY_INLINE Vector bearing_of(Vector x, Vector y) {
+  const Vector t = hn::Div(hn::Min(Abs(x), Abs(y)), Add(hn::Max(Abs(x), Abs(y)), all(1e-9)));
+  const Vector tt = Mul(t, t);
+  Vector angle = Mul(t, Add(all(0.995354), Mul(tt, Add(all(-0.288679), Mul(tt, all(0.079331))))));
+  angle = hn::IfThenElse(hn::Gt(Abs(y), Abs(x)), Sub(all(kPi / 2), angle), angle);
+  angle = hn::IfThenElse(hn::Lt(x, all(0)), Sub(all(kPi), angle), angle);
+  return hn::CopySignToAbs(angle, y);
+}
 
 /// Gives each spot's range from the witness, NaN if blinkered, and its bin of View::clear_m.
 HWY_INLINE void project(const Witness& witness, const Blinkers& blinkers, std::size_t count,
@@ -43,24 +36,27 @@ HWY_INLINE void project(const Witness& witness, const Blinkers& blinkers, std::s
                         std::int32_t* HWY_RESTRICT bins) {
   const Floats d;
   const hn::RebindToSigned<Floats> whole;
-  const Rigid into = witness.view_from_scan;
+  const Vector cos = all(witness.view_from_scan.axis.x);
+  const Vector sin = all(witness.view_from_scan.axis.y);
+  const Point shift = witness.view_from_scan.shift;
   const auto bin_count = static_cast<double>(witness.view->clear_m.size());
   const Vector bins_per_rad = all(bin_count / (2 * kPi));
   const Vector last_bin = all(bin_count - 1);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const Vector scan_x = hn::LoadU(d, x_m + i);
     const Vector scan_y = hn::LoadU(d, y_m + i);
-    const Vector x = all(into.axis.x) * scan_x - all(into.axis.y) * scan_y + all(into.shift.x);
-    const Vector y = all(into.axis.y) * scan_x + all(into.axis.x) * scan_y + all(into.shift.y);
+    const Vector x = Add(Sub(Mul(cos, scan_x), Mul(sin, scan_y)), all(shift.x));
+    const Vector y = Add(Add(Mul(sin, scan_x), Mul(cos, scan_y)), all(shift.y));
     const Vector bearing = bearing_of(x, y);
-    const Vector bin = (bearing + all(kPi)) * bins_per_rad;
-    hn::StoreU(hn::ConvertTo(whole, hn::IfThenElseZero(bin > hn::Zero(d), hn::Min(bin, last_bin))),
-               whole, bins + i);
+    const Vector bin = Mul(Add(bearing, all(kPi)), bins_per_rad);
+    const Vector safe_bin = hn::IfThenElseZero(hn::Gt(bin, all(0)), hn::Min(bin, last_bin));
+    hn::StoreU(hn::ConvertTo(whole, safe_bin), whole, bins + i);
+
     const Vector off_rad =
-        all(kPi) - hn::Abs(hn::Abs(bearing - all(blinkers.middle_rad)) - all(kPi));
-    hn::StoreU(
-        hn::IfThenElse(off_rad < all(blinkers.half_width_rad), all(kNaN), hn::Sqrt(x * x + y * y)),
-        d, ranges_m + i);
+        Sub(all(kPi), Abs(Sub(Abs(Sub(bearing, all(blinkers.middle_rad))), all(kPi))));
+    const Vector range_m = hn::Sqrt(Add(Mul(x, x), Mul(y, y)));
+    const auto blinkered = hn::Lt(off_rad, all(blinkers.half_width_rad));
+    hn::StoreU(hn::IfThenElse(blinkered, all(kNaN), range_m), d, ranges_m + i);
   }
 }
 
@@ -68,31 +64,36 @@ HWY_INLINE void project(const Witness& witness, const Blinkers& blinkers, std::s
 HWY_INLINE void compare(const Witness& witness, float reach_m, std::size_t count,
                         const float* ranges_m, const float* clear_m, std::size_t stride,
                         float* HWY_RESTRICT answers) {
+  constexpr double kSlackM = 0.06;      // For noise and drift,
+  constexpr double kSlackPerM = 0.015;  // which grow with the range.
   const Floats d;
   const Vector weight = all(witness.weight);
   const Vector recency = all(witness.recency);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const Vector range_m = hn::LoadU(d, ranges_m + i);
     const Vector seen_m = hn::LoadU(d, clear_m + i);
-    const Vector slack_m = all(0.06) + all(0.015) * range_m;
-    const auto no_return = seen_m == all(kInf);
-    const auto through = hn::AndNot(no_return, seen_m > range_m + slack_m);
-    const auto silent = hn::And(no_return, range_m < all(reach_m));
-    const auto near = hn::And(seen_m > hn::Zero(d), hn::Abs(seen_m - range_m) <= slack_m);
+    const Vector slack_m = Add(all(kSlackM), Mul(all(kSlackPerM), range_m));
+    const auto no_return = hn::Eq(seen_m, all(kInf));
+    const auto through = hn::AndNot(no_return, hn::Gt(seen_m, Add(range_m, slack_m)));
+    const auto silent = hn::And(no_return, hn::Lt(range_m, all(reach_m)));
+    const auto near = hn::And(hn::Gt(seen_m, all(0)), hn::Le(Abs(Sub(seen_m, range_m)), slack_m));
 
     float* field = answers + i;
-    hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(through, weight), d, field);
+    hn::StoreU(Add(hn::LoadU(d, field), hn::IfThenElseZero(through, weight)), d, field);
     field += stride;
     hn::StoreU(hn::Max(hn::LoadU(d, field), hn::IfThenElseZero(through, recency)), d, field);
     field += stride;
-    hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(silent, weight), d, field);
+    hn::StoreU(Add(hn::LoadU(d, field), hn::IfThenElseZero(silent, weight)), d, field);
     field += stride;
-    hn::StoreU(hn::LoadU(d, field) + hn::IfThenElseZero(near, weight), d, field);
+    hn::StoreU(Add(hn::LoadU(d, field), hn::IfThenElseZero(near, weight)), d, field);
   }
 }
 
+/// The spots go through each step a block at a time. Short loops overlap better in the processor
+/// than one long chain, and plain loads beat a gather instruction.
 void ask_witness(const Witness& witness, const Blinkers& blinkers, float reach_m, std::size_t spots,
                  const float* x_m, const float* y_m, float* answers) {
+  constexpr std::size_t kBlock = 64;
   HWY_ALIGN float ranges_m[kBlock];
   HWY_ALIGN std::int32_t bins[kBlock];
   HWY_ALIGN float clear_m[kBlock];
@@ -113,61 +114,9 @@ namespace navmend::lidar {
 
 HWY_EXPORT(ask_witness);
 
-void Inquiry::clear() {
-  x_m_.clear();
-  y_m_.clear();
-  answered_ = 0;
-}
-
-void Inquiry::add(Point spot) {
-  x_m_.push_back(spot.x);
-  y_m_.push_back(spot.y);
-}
-
-void Inquiry::pad() {
-  constexpr std::size_t kMostLanes = 16;
-  while (x_m_.size() % kMostLanes != 0) add({});
-}
-
-void Inquiry::choose(const std::vector<Witness>& candidates, const Blinkers& blinkers,
-                     float reach_m, std::vector<Witness>& chosen) {
-  constexpr float kNeedLeft = 0.6F;  // Once another view has seen a spot.
-  constexpr float kLeastGain = 0.7F;
-  needs_.assign(x_m_.size(), 1);
-  pad();
-  const std::size_t count = x_m_.size();
-  needs_.resize(count);
-  chosen.clear();
-  const auto kernel = HWY_DYNAMIC_DISPATCH(ask_witness);
-  for (const Witness& candidate : candidates) {
-    answers_.assign(4 * count, 0);
-    kernel(candidate, blinkers, reach_m, count, x_m_.data(), y_m_.data(), answers_.data());
-    float* sees = answers_.data();
-    const float per_weight = 1 / candidate.weight;
-    float gain = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      sees[i] = (sees[i] + 0.3F * sees[2 * count + i] + sees[3 * count + i]) * per_weight;
-      gain += sees[i] * needs_[i];
-    }
-    if (gain < kLeastGain && candidate.recency < 1) continue;
-    chosen.push_back(candidate);
-    for (std::size_t i = 0; i < count; ++i) needs_[i] *= 1 - sees[i] * (1 - kNeedLeft);
-  }
-}
-
-void Inquiry::ask(const std::vector<Witness>& witnesses, const Blinkers& blinkers, float reach_m) {
-  pad();
-  answers_.assign(4 * x_m_.size(), 0);
-  const auto kernel = HWY_DYNAMIC_DISPATCH(ask_witness);
-  for (const Witness& witness : witnesses) {
-    kernel(witness, blinkers, reach_m, x_m_.size(), x_m_.data(), y_m_.data(), answers_.data());
-  }
-}
-
-Sighting Inquiry::next_answer() {
-  const float* field = &answers_[answered_++];
-  const std::size_t count = x_m_.size();
-  return {field[0], field[count], field[2 * count], field[3 * count]};
+void Inquiry::add_answers(const Witness& witness, const Blinkers& blinkers, float reach_m) {
+  HWY_DYNAMIC_DISPATCH(ask_witness)
+  (witness, blinkers, reach_m, x_m_.size(), x_m_.data(), y_m_.data(), answers_.data());
 }
 
 }  // namespace navmend::lidar

@@ -30,6 +30,8 @@ class LateConstantFiller final : public lidar::Filler {
 
 TEST(ScanContest, WheelsHideAThirdOfTheView) {
   EXPECT_EQ(to_string(wheel_sectors(test::kFullTurn)), "-150:-122,-60:-32,30:58,120:148");
+  EXPECT_EQ(to_string(wheel_sectors(test::kFullTurn, parse_sectors("-120:118"))),
+            "-160:-142,140:158");
 }
 
 TEST(ScanContest, ScoresLateAnswersAgainstTheirOwnScans) {

@@ -93,7 +93,7 @@ TEST(ViewGraph, DropsTheOldestViewsWhenItsMemoryIsFull) {
   for (int i = 0; i < 1000; ++i) {
     const KeyframeId id = graph.add({5.0 * i, 0, 0}, view, i);
     graph.link(id, std::exchange(last, id), 5);
-    graph.prune(id, {});
+    graph.prune(id);
   }
   EXPECT_LE(graph.slots().size(), 161U);
   const std::vector<Link> kept = graph.around(last, kInf, 1000);

@@ -86,6 +86,12 @@ TEST(MapFiller, CopesWithAnUnknownMountAndOdometryThatIsReset) {
   EXPECT_GT(close_share(drive), 0.92);
 }
 
+TEST(MapFiller, IsNotMisledByAPartOfTheBodyThatNobodyMasked) {
+  Drive drive = ring_drive(Room::furnished(), 120);
+  for (Scan& scan : drive) std::fill_n(scan.ranges_m.begin() + 75, 20, 0.3F);
+  EXPECT_GT(marks_of(fill_by_map(drive), drive, 60).filled, 0.8);
+}
+
 TEST(MapFiller, TakesClockwiseUpsideDownAndHalfTurnScanners) {
   EXPECT_GT(close_share(ring_drive(Room::furnished(), 80, {180, kPi, -2 * kPi / 180})), 0.92);
   EXPECT_GT(close_share(ring_drive(Room::furnished(), 80, {181, -kPi / 2, kPi / 180})), 0.85);
@@ -230,9 +236,9 @@ TEST(MapFiller, DrawsItsMapInTheFrameOfTheFirstOdometryPose) {
 }
 
 TEST(MapFiller, PassesOnAnyScanWithAPositiveBoundOnEachEstimate) {
-  const float kOddRanges[] = {kNaNf, kInff, -kInff, 0, -1, 1e-30F, 1e30F, 900, 2};
-  const double kOddSteps[] = {0, 1e-9, -0.3, 5, kNaN, 0.035, 1e-4};
-  const double kOddPlaces[] = {0, 1, kNaN, 1e12};
+  constexpr float kOddRanges[] = {kNaNf, kInff, -kInff, 0, -1, 1e-30F, 1e30F, 900, 2};
+  constexpr double kOddSteps[] = {0, 1e-9, -0.3, 5, kNaN, 0.035, 1e-4};
+  constexpr double kOddPlaces[] = {0, 1, kNaN, 1e12};
   Random random(3);
   Drive drive = ring_drive(Room::furnished(), 150);
   for (std::size_t i = 0; i < drive.size(); i += 1 + random.below(3)) {

@@ -9,8 +9,9 @@
 
 namespace navmend::eval {
 
-/// Four wheels: the middle third of each quarter of the view.
-Sectors wheel_sectors(const BeamFan& fan);
+/// Four wheels: the middle third of each quarter of the view. If some of it is `blind` already, the
+/// middle third of each clear part, with the wide parts cut into about quarters of the view.
+Sectors wheel_sectors(const BeamFan& fan, const Sectors& blind = {});
 
 /// What a test hides, and what the robot hides anyway. The latter has no truth, so is not scored.
 struct Hiding {
