@@ -20,7 +20,10 @@ function(navmend_module name)
   list(TRANSFORM arg_USES PREPEND navmend::)
   target_link_libraries(navmend_${name} PUBLIC ${arg_USES} ${arg_LINKS})
   if(arg_EMBEDDED)
-    target_compile_options(navmend_${name} PRIVATE -fno-exceptions -fno-rtti -Wdouble-promotion)
+    target_compile_options(navmend_${name} PRIVATE -fno-exceptions -Wdouble-promotion)
+    if(NOT NAVMEND_SANITIZE)  # UBSan checks virtual calls by their type information.
+      target_compile_options(navmend_${name} PRIVATE -fno-rtti)
+    endif()
   endif()
 
   # Highway compiles a kernel file once per instruction set by having it include itself.

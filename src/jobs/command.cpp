@@ -39,6 +39,18 @@ void describe(ReportOptions& options, OptionTable& table) {
       .flag("FILE.html");
 }
 
+/// The files that options have a job read, for any stream.
+std::vector<std::filesystem::path> files_in(const Settings& settings) {
+  std::vector<std::filesystem::path> files;
+  OptionTable table;
+  for (const char* name : {"commands", "map", "model"}) {
+    table.add_custom(name, "", "", [&files](std::string_view file) { files.emplace_back(file); });
+  }
+  settings.apply(table);
+  for (const std::string& stream : settings.streams()) settings.apply(table, stream);
+  return files;
+}
+
 }  // namespace
 
 OptionTable options_of(const Command& command) {
@@ -64,6 +76,7 @@ report::Summary run(const Command& command, Files files, const Settings& setting
   std::optional<OutputFile> page;
   if (!files.report.empty()) {
     protect_inputs(files, files.report);
+    protect_inputs(files_in(settings), files.report);
     if (!files.output.empty() && real_place(files.report) == real_place(files.output)) {
       throw UsageError(
           fmt::format("{}: is named as both the output and the report", files.report.string()));

@@ -137,7 +137,8 @@ TEST_F(ProgramTest, NoOutputReplacesAnInput) {
        {"repair run.csv -o twin.csv", "convert - -o run.csv <run.csv",
         "check run.csv --save-config run.csv",
         "check run.csv --config robot.yaml --save-config robot.yaml",
-        "simulate --commands run.csv -o run.csv", "check run.csv --report run.csv"}) {
+        "simulate --commands run.csv -o run.csv", "check run.csv --report run.csv",
+        "watch run.csv -o alarms.csv --model robot.yaml --report robot.yaml"}) {
     EXPECT_THAT(refusal(std::string("navmend ") + command, 2), HasSubstr("may not be an input"));
   }
   EXPECT_EQ(scratch.read("run.csv"), before);
