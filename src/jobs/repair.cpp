@@ -53,6 +53,12 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
                                files.config.string(), section.first));
     }
   }
+  const lidar::FillOptions& asked = options.defaults.scan.fill;
+  const auto is_scan = [](const StreamPtr& stream) { return stream->kind == Kind::kScan; };
+  if (std::none_of(repaired.begin(), repaired.end(), is_scan) &&
+      (asked.model_file || asked.map_file || asked.save_map_file)) {
+    monitor.warn("no scans are repaired, so --model, --map and --save-map have no effect");
+  }
   std::set<std::filesystem::path> saved_maps;
   for (const StreamPtr& stream : repaired) {
     if (stream->kind != Kind::kScan) continue;
