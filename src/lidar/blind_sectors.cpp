@@ -59,33 +59,57 @@ void mark_if_body(const StuckPiece& piece, const BeamHabits& habits, BeamMask& b
   mark_beams(piece.first - before.fringe, piece.last + after.fringe, habits, blind);
 }
 
-/// Whether a near echo has the moving scene so close by that it cannot be a followed wall.
-bool is_too_short_for_a_wall(const StuckPiece& piece, const BeamHabits& habits) {
-  if (habits[piece.first].echo_m > kNearWallM) return false;
+bool is_blind_at(std::ptrdiff_t index, const BeamHabits& habits, const BeamMask& blind) {
+  return habits.has(index) && blind[habits.beam(index)] != 0;
+}
+
+/// A piece with no border of its own is body too if it stands in front of a blind echo.
+bool is_in_front_of_body(const StuckPiece& piece, const BeamHabits& habits, const BeamMask& blind) {
+  const auto hides = [&](int side) {
+    const std::ptrdiff_t next = piece.edge(side) + side;
+    return is_blind_at(next, habits, blind) && habits[next].echoes() &&
+           habits[piece.edge(side)].echo_m < habits[next].echo_m;
+  };
+  return hides(-1) || hides(1);
+}
+
+/// The stuck and grazing beams around a piece, if the body or the view's end shuts them in closely.
+std::optional<StuckPiece> window_around(StuckPiece piece, const BeamHabits& habits,
+                                        const BeamMask& blind) {
+  const std::ptrdiff_t widest = 2 * habits.beams_in(kNearWallSpreadDeg);
+  for (const int side : {-1, 1}) {
+    std::ptrdiff_t& edge = side < 0 ? piece.first : piece.last;
+    while (habits.has(edge + side) && !is_blind_at(edge + side, habits, blind)) {
+      edge += side;
+      if (!(habits[edge].stuck || habits[edge].grazes()) || piece.last - piece.first > widest)
+        return std::nullopt;
+    }
+  }
+  if (!habits.has(piece.first - 1) && !habits.has(piece.last + 1)) return std::nullopt;
+  return piece;
+}
+
+/// Whether a window has the moving scene so close by that it shows neither a wall nor open space.
+bool is_body_too(const StuckPiece& window, const BeamHabits& habits) {
+  if (window.last - window.first < habits.beams_in(kSliverDeg)) return true;
+  const bool turned = may_have_turned(habits.tally().viewpoints());
+  for (std::ptrdiff_t index = window.first; index <= window.last; ++index) {
+    if (habits[index].echoes() ? habits[index].echo_m > kNearWallM : !turned) return false;
+  }
   const std::ptrdiff_t spread = habits.beams_in(kNearWallSpreadDeg);
-  for (std::ptrdiff_t index = piece.last - spread; index <= piece.first + spread; ++index) {
-    if (habits.has(index) && !habits[index].stuck && shows_many_depths(habits.seen(index)))
-      return true;
+  for (std::ptrdiff_t index = window.last - spread; index <= window.first + spread; ++index) {
+    if (!habits.has(index) || habits[index].stuck || habits[index].grazes()) continue;
+    if (shows_many_depths(habits.seen(index))) return true;
   }
   return false;
 }
 
-/// A piece with no border of its own is body too if it stands in front of a blind echo, or is shut
-/// in by the body and too small for a window on a wall.
-bool joins_body(const StuckPiece& piece, const BeamHabits& habits, const BeamMask& blind) {
-  bool shut_in = true;
-  for (const int side : {-1, 1}) {
-    const std::ptrdiff_t next = piece.edge(side) + side;
-    if (!habits.has(next)) continue;
-    if (blind[habits.beam(next)] == 0) {
-      shut_in = false;
-    } else if (habits[next].echoes() && habits[piece.edge(side)].echo_m < habits[next].echo_m) {
-      return true;
-    }
-  }
-  const std::ptrdiff_t beams = piece.last - piece.first + 1;
-  return shut_in && beams < static_cast<std::ptrdiff_t>(blind.size()) &&
-         (beams <= habits.beams_in(kSliverDeg) || is_too_short_for_a_wall(piece, habits));
+/// The beams that join the body through this piece, if any do.
+std::optional<StuckPiece> joining(const StuckPiece& piece, const BeamHabits& habits,
+                                  const BeamMask& blind) {
+  if (is_in_front_of_body(piece, habits, blind)) return piece;
+  const std::optional<StuckPiece> window = window_around(piece, habits, blind);
+  return window && is_body_too(*window, habits) ? window : std::nullopt;
 }
 
 }  // namespace
@@ -107,8 +131,10 @@ BlindBeams find_blind_beams(const BlindTally& tally, const BlindOptions& options
     for (const StuckPiece& piece : pieces) mark_if_body(piece, habits, found.blind);
     for (bool grew = true; std::exchange(grew, false);) {
       for (const StuckPiece& piece : pieces) {
-        if (found.blind[piece.first] != 0 || !joins_body(piece, habits, found.blind)) continue;
-        mark_beams(piece.first, piece.last, habits, found.blind);
+        if (found.blind[piece.first] != 0) continue;
+        const std::optional<StuckPiece> joined = joining(piece, habits, found.blind);
+        if (!joined) continue;
+        mark_beams(joined->first, joined->last, habits, found.blind);
         grew = true;
       }
     }
