@@ -104,12 +104,17 @@ float BeamBounds::calibrated_bound_m(const Claim& claim, std::size_t kind) const
 }
 
 Estimate BeamBounds::estimate(const Claim& claim) const {
+  constexpr float kCredibleShare = 0.1F;
   constexpr float kOvershootRisk = 0.05F;
   constexpr float kUnsafeBoundM = 1;
   if (std::isnan(claim.range_m)) return {};
   const std::size_t kind = class_of(claim);
   float bound_m = calibrated_bound_m(claim, kind);
-  if (kind >= kRiskClasses) return {kInff, bound_m};
+  if (kind >= kRiskClasses) {
+    if (bound_m <= kCredibleShare * claim.reach_m) return {kInff, bound_m};
+    // "No return" is not sure enough, so give the best guess, which could be off by anything.
+    return {std::min(claim.range_m, claim.reach_m), std::max(claim.reach_m, kUnsafeBoundM)};
+  }
 
   // How often this scanner drops out on plain walls says when a beam may well pass an opening.
   const bool may_pass = no_return_.probability(claim.openness) > 0.1F + 8 * dropouts_;
