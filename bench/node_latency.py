@@ -71,7 +71,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.on_loopback:
         subprocess.run([ROOT / "scripts/build-live"], stdout=sys.stderr, check=True)
-        isolate = ROOT / "scripts/on-loopback"
+        isolate = str(ROOT / "scripts/on-loopback")
         os.execv(isolate, [isolate, sys.executable, *sys.argv, "--on-loopback"])
 
     for ros in arguments.ros or [2, 1]:

@@ -67,15 +67,14 @@ void Inlet::report(Time now, Duration max_silence, io::Diagnostic& status) const
   } else if (invalid_.is_recent()) {
     status.say(Level::kWarn, "some messages are damaged");
   }
-  if (was_heard() && !topic_.is_static_tf && silence > max_silence) {
-    status.say(Level::kWarn, "silent");
-  }
+  const bool should_repeat = was_heard() && !topic_.is_static_tf;
+  if (should_repeat && silence > max_silence) status.say(Level::kWarn, "silent");
   if (lost_.is_recent()) status.say(Level::kWarn, "messages are lost on the way");
 
   status.values.emplace_back("received", std::to_string(received_));
   status.values.emplace_back("invalid", std::to_string(invalid_.total()));
   status.values.emplace_back("lost", std::to_string(lost_.total()));
-  if (was_heard()) status.values.emplace_back("silent_s", figure(to_seconds(silence)));
+  if (should_repeat) status.values.emplace_back("silent_s", figure(to_seconds(silence)));
 }
 
 }  // namespace navmend::node

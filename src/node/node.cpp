@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "node/clock.hpp"
 #include "node/fix_channel.hpp"
@@ -29,6 +30,20 @@ std::shared_ptr<const Sample> merge_static_tf(const Sample* known, Sample messag
     }
   }
   return std::make_shared<Sample>(std::move(message));
+}
+
+/// Latched tf comes before the first /clock. It is recorded at the first time that is known, since
+/// a bag that started at zero would take decades to play.
+Lane::Work recording_to(Sink& record) {
+  return [&record, held = std::vector<Sample>()](Delivery&& delivery) mutable {
+    const Time now = delivery.sample.log_time;
+    held.push_back(std::move(delivery.sample));
+    if (now == Time() && held.size() < Lane::kMaxWaiting) return;
+    for (Sample& sample : std::exchange(held, {})) {
+      sample.log_time = now;
+      record.write(sample);
+    }
+  };
 }
 
 /// A topic, with the work on it if there is any.
@@ -166,10 +181,7 @@ Node::Node(Transport& transport, const std::vector<Topic>& topics, const NodeOpt
   state_->publish_diagnostics =
       transport.advertise(transport.resolve("/diagnostics"), io::diagnostics_type(transport.ros()));
   for (const Topic& topic : topics) state_->add_route(topic);
-  if (record != nullptr) {
-    state_->recorder.emplace(kMaxUnrecordedScans,
-                             [record](Delivery&& delivery) { record->write(delivery.sample); });
-  }
+  if (record != nullptr) state_->recorder.emplace(kMaxUnrecordedScans, recording_to(*record));
   state_->subscribe();
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 /// A sample with the header of another.
 Sample in_place_of(const Sample& sample, Scan scan) {
-  return {sample.stream, sample.log_time, std::move(scan), sample.frame, {}, nullptr};
+  return {sample.stream, sample.log_time, std::move(scan), sample.frame, {},
+          nullptr,       sample.envelope};
 }
 
 }  // namespace

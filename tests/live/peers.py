@@ -86,10 +86,10 @@ class Graph:
         process = subprocess.Popen(
             words,
             cwd=self.folder,
-            env=self.environment | variables,
+            env={**self.environment, **variables},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            preexec_fn=os.setpgrp,  # rosbag has a child, which must end with it.
         )
         self.processes.append(process)
         return process
@@ -184,7 +184,7 @@ class Peer:
 
     def subscribe(self, topics: dict[str, str], how: str = "reliable") -> None:
         """Returns once the node will deliver. DDS tells it of /diagnostics last."""
-        for topic, type in (topics | {"/diagnostics": DIAGNOSTICS}).items():
+        for topic, type in {**topics, "/diagnostics": DIAGNOSTICS}.items():
             self.declare("subscribe", topic, type, how)
         wait_for(lambda: self.matched >= set(topics) and self.heard["/diagnostics"], "the node")
 
@@ -193,10 +193,12 @@ class Peer:
         before = {topic: self.count(topic, "invalid") for topic in topics}
         for topic, type in topics.items():
             self.declare("advertise", topic, type, how)
-        self.repeat(
-            lambda: [self.send(topic, PROBE) for topic in topics],
-            lambda: all(self.count(topic, "invalid") > before[topic] for topic in topics),
-        )
+
+        def probe() -> None:
+            for topic in topics:
+                self.send(topic, PROBE)
+
+        self.repeat(probe, lambda: all(self.count(t, "invalid") > before[t] for t in topics))
 
     def start_clock(self, time_ns: int) -> None:
         self.declare("advertise", "/clock", CLOCK)

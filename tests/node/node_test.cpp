@@ -109,6 +109,32 @@ TEST_F(NodeTest, MasksFillsAndBoundsTheSavedSector) {
   EXPECT_EQ(value("/scan", "estimated_beams"), "31");
 }
 
+TEST_F(NodeTest, KeepsTheSequenceNumberOfRos1) {
+  test::MemoryTransport ros1(io::Ros::k1);
+  Node on_ros1(ros1, plan_topics(options, ros1, silent_monitor()), options);
+  Sample scan = room_scan(1);
+  scan.envelope.sequence = 7;
+  ros1.send("/scan", scan);
+  on_ros1.flush();
+  for (const char* topic : {"/scan_masked", "/scan_filled", "/scan_bound"}) {
+    EXPECT_EQ(ros1.published(topic).at(0)[0], 7) << topic;
+  }
+}
+
+TEST_F(NodeTest, RecordsLatchedTfAtTheFirstKnownTime) {
+  struct : Sink {
+    void write(const Sample& sample) override { times_s.push_back(to_seconds(sample.log_time)); }
+    void commit() override {}
+    std::vector<double> times_s;
+  } record;
+  node.emplace(graph, plan_topics(options, graph, silent_monitor()), options, &record);
+  graph.send("/tf_static", holding(TfLinks{{{Time(), "base_link", "sensor", {}}}, true}));
+  play("/scan", room_scan(100));
+  play("/scan", room_scan(101));
+  node.reset();
+  EXPECT_THAT(record.times_s, ElementsAre(100, 100, 101));
+}
+
 TEST_F(NodeTest, MasksNothingWithoutSectors) {
   options.defaults.repair.scan.blind.reset();
   start();
