@@ -20,7 +20,7 @@ namespace navmend {
 namespace {
 
 constexpr int kPaperScans = 30'200;
-const Sectors blind = {{-150, -120.5}, {-60, -30.5}, {30, 59.5}, {120, 149.5}};
+const Sectors kBlind = {{-150, -120.5}, {-60, -30.5}, {30, 59.5}, {120, 149.5}};
 
 std::vector<Scan> drive(int count, std::uint64_t seed) {
   twin::TwinOptions options;
@@ -57,7 +57,7 @@ void train_latest(learn::Method method) {
   latest_model.reset();
   lidar::TrainingScans scans("the twin", paper_drive().front().fan());
   for (const Scan& scan : paper_drive()) scans.add(scan);
-  latest_model = lidar::ScanModel::train(std::move(scans), blind, {method, {}});
+  latest_model = lidar::ScanModel::train(std::move(scans), kBlind, {method, {}});
 }
 
 void train(benchmark::State& state, learn::Method method) {
@@ -72,7 +72,7 @@ void train(benchmark::State& state, learn::Method method) {
 void fill(benchmark::State& state, learn::Method method) {
   static const std::vector<Scan> fresh = drive(3000, 2);
   if (!latest_model || latest_model->method() != method) train_latest(method);
-  const BeamMask mask = mask_of(blind, fresh.front().fan());
+  const BeamMask mask = mask_of(kBlind, fresh.front().fan());
   std::vector<double> times_s;
   while (state.KeepRunning()) {
     Scan scan = lidar::with_blind_beams(fresh[times_s.size() % fresh.size()], mask);
@@ -88,7 +88,7 @@ void fill(benchmark::State& state, learn::Method method) {
 
 void fit(benchmark::State& state, learn::Method method) {
   const Scan& first = paper_drive().front();
-  const BeamMask mask = mask_of(blind, first.fan());
+  const BeamMask mask = mask_of(kBlind, first.fan());
   const auto hidden = static_cast<std::size_t>(std::count(mask.begin(), mask.end(), 1));
   learn::Matrix inputs(paper_drive().size(), mask.size() - hidden);
   learn::Matrix targets(paper_drive().size(), hidden);

@@ -1,6 +1,6 @@
 """Reruns the study of Gellert et al. (2022) on navmend's twin, and prints Markdown tables.
 
-    scripts/bench paper-lidar [--map MAP.yaml] [--real LOG] [--parts compare,tune,real]
+    scripts/bench paper-lidar [--map MAP.yaml] [--real LOG] [--parts compare,tune,real] [--scans N]
 
 compare  The learners at their defaults on 30,200 scans, split by time and at random: the paper's
          figure 11 and its tables 2 and 3.
@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from learner_runs import PAPER_SECTORS, navmend, simulate
+from learner_runs import PAPER_SCANS, PAPER_SECTORS, navmend, simulate
 
 BLIND = "--blind=" + ",".join(f"{start}:{end}" for start, end in PAPER_SECTORS)
 # The paper's figure, the learner, what varies, and what is held.
@@ -129,12 +129,13 @@ def main() -> None:
     parser.add_argument("--map", type=Path, help="the twin's own if not given")
     parser.add_argument("--real", type=Path, help="without it, that part is left out")
     parser.add_argument("--parts", default="compare,tune,real")
+    parser.add_argument("--scans", type=int, default=PAPER_SCANS, help="to compare and tune on")
     arguments = parser.parse_args()
     parts = arguments.parts.split(",")
     with tempfile.TemporaryDirectory() as name:
         drive = Path(name) / "drive.mcap"
         if "compare" in parts or "tune" in parts:
-            simulate(arguments.map, drive)
+            simulate(arguments.map, drive, scans=arguments.scans)
         if "compare" in parts:
             compare(drive)
         if "tune" in parts:

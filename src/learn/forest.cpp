@@ -75,10 +75,10 @@ VotingTree grow_voting_tree(const Features& features, MatrixView targets,
 
 /// Joins the trees, and keeps only the rows of targets that they need. A leaf with more than
 /// `most_votes` rows gets a row of its own, their mean.
-void join_trees(std::vector<VotingTree> trees, MatrixView targets, std::ptrdiff_t most_votes,
-                Forest& forest) {
+void join_trees(std::vector<VotingTree> trees, const TargetTable& targets,
+                std::ptrdiff_t most_votes, Forest& forest) {
   constexpr std::uint32_t kUnused = ~0U;
-  std::vector<std::uint32_t> table_rows(targets.rows, kUnused);
+  std::vector<std::uint32_t> table_rows(targets.rows(), kUnused);
   Ballots recipes;
   const auto add_table_row = [&recipes](const Vote* begin, const Vote* end) {
     recipes.votes.insert(recipes.votes.end(), begin, end);
@@ -103,21 +103,29 @@ void join_trees(std::vector<VotingTree> trees, MatrixView targets, std::ptrdiff_
     }
     tree = {};
   }
-  forest.table = TargetTable(targets).blended(recipes);
+  forest.table = targets.blended(recipes);
 }
 
 }  // namespace
 
 RegressorPtr fit_forest(Method method, const Dataset& data, const LearnerOptions& options,
                         Progress progress) {
-  const Features features(data.inputs, options.max_bins);
-  const Matrix targets =
-      Projection(data.targets, options.target_components).apply_centered(data.targets);
+  // Each of the three has serial parts, which the others fill.
+  std::unique_ptr<Features> features;
+  Matrix targets;
+  TargetTable table;
+  parallel_each(3, [&](std::size_t task) {
+    if (task == 0) features = std::make_unique<Features>(data.inputs, options.max_bins);
+    if (task == 1) table = TargetTable(data.targets);
+    if (task == 2) {
+      targets = Projection(data.targets, options.target_components).apply_centered(data.targets);
+    }
+  });
 
   const bool is_ensemble = method != Method::kTree;
   std::vector<VotingTree> trees(is_ensemble ? options.n_estimators.value_or(1) : 1);
   parallel_each(trees.size(), [&](std::size_t index) {
-    trees[index] = grow_voting_tree(features, targets.view(), options, is_ensemble,
+    trees[index] = grow_voting_tree(*features, targets.view(), options, is_ensemble,
                                     Random(options.seed, index));
     progress.part(trees.size()).finish();
   });
@@ -126,7 +134,7 @@ RegressorPtr fit_forest(Method method, const Dataset& data, const LearnerOptions
   constexpr std::size_t kMostVotes = 8;
   const auto most_votes = static_cast<std::ptrdiff_t>(std::min(trees.size(), kMostVotes));
   auto forest = std::make_unique<Forest>(Shape::of(method, data));
-  join_trees(std::move(trees), data.targets, most_votes, *forest);
+  join_trees(std::move(trees), table, most_votes, *forest);
   return forest;
 }
 

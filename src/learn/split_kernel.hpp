@@ -31,7 +31,7 @@ struct KernelNode {
   std::array<SplitLanes, kMostKernelWeight> lanes;  ///< One per row, from center_targets().
   /// By the weight on the left: what turns the squared left sum into the gain; 0 forbids the split.
   std::array<float, kMostKernelWeight + 1> gain_factors;
-  std::array<SplitLanes, kInputsAtOnce * kMostBins> histograms = {};  ///< Zero between searches.
+  std::array<SplitLanes, kInputsAtOnce* kMostBins> histograms = {};  ///< Zero between searches.
 };
 
 struct KernelSplit {

@@ -158,7 +158,8 @@ KernelSplit search_bins_kernel(const std::uint8_t* const* columns, std::size_t c
     const auto occupied = fill_histograms(columns + first, node.rows, node.rows + node.count,
                                           node.lanes.data(), node.histograms.data());
     for (std::size_t k = 0; k < kInputsAtOnce; ++k) {
-      const std::uint64_t cut = best_cut(&node.histograms[k * kMostBins], occupied[k], node.gain_factors.data());
+      const std::uint64_t cut =
+          best_cut(&node.histograms[k * kMostBins], occupied[k], node.gain_factors.data());
       best = std::max(best, cut | (kLastIndex - (first + k)) << kBinBits);
     }
   }

@@ -161,7 +161,8 @@ TEST(Regressor, HasThePapersTunedDefaults) {
 
 TEST(Regressor, ReadsMaxFeaturesAsScikitLearnDoes) {
   const std::vector<std::pair<std::string, std::size_t>> cases = {
-      {"sqrt", 21}, {"log2", 8}, {"None", 480}, {"1", 1}, {"1.0", 480}, {"0.25", 120}, {"999", 480}};
+      {"sqrt", 21}, {"log2", 8},   {"None", 480}, {"1", 1},
+      {"1.0", 480}, {"0.25", 120}, {"999", 480}};
   for (const auto& [text, count] : cases) {
     const LearnerOptions options = options_from("max_features=" + text);
     EXPECT_EQ(options.max_features.value_or(MaxFeatures{}).of(480), count) << text;
@@ -202,7 +203,8 @@ TEST(Knn, FindsTheSameNeighborsAsBruteForceOnEveryInstructionSet) {
         double distance = 0;
         for (std::size_t i = 0; i < rows.columns(); ++i) {
           const double size = std::abs(rows.row(row)[i] - queries.row(query)[i]);
-          distance = std::isinf(power) ? std::max(distance, size) : distance + std::pow(size, power);
+          distance =
+              std::isinf(power) ? std::max(distance, size) : distance + std::pow(size, power);
         }
         all.emplace_back(distance, row);
       }

@@ -13,7 +13,7 @@
 namespace navmend::learn {
 namespace {
 
-const std::string no_approximation = " max_bins=0 max_split_rows=0 target_components=0";
+const std::string kNoApproximation = " max_bins=0 max_split_rows=0 target_components=0";
 
 Problem worked_example() {
   return {
@@ -55,7 +55,7 @@ double residual_squares(const Problem& problem, const Cut& cut) {
 
 // scikit-learn's DecisionTreeRegressor(max_depth=2) grows the same tree.
 TEST(Tree, IsTheExactCartTreeOfAWorkedExample) {
-  const std::string settings = "max_depth=2 min_samples_split=2" + no_approximation;
+  const std::string settings = "max_depth=2 min_samples_split=2" + kNoApproximation;
   std::vector<std::pair<std::uint32_t, float>> cuts;
   const GrownTree grown = grown_on(worked_example(), settings);
   for (const Grove::Node& node : grown.branches.nodes()) {
@@ -76,7 +76,7 @@ RC_GTEST_PROP(Tree, FindsTheBestCutWithAnyApproximationsOffOrOn, (std::uint16_t 
     const Cut cut{static_cast<std::uint32_t>(i % 3), problem.inputs.values()[i]};
     best = std::min(best, residual_squares(problem, cut));
   }
-  for (const char* off : {"", " max_bins=0", " target_components=0", no_approximation.c_str()}) {
+  for (const char* off : {"", " max_bins=0", " target_components=0", kNoApproximation.c_str()}) {
     const GrownTree stump = grown_on(problem, std::string("max_depth=1 min_samples_split=2") + off);
     RC_ASSERT(residual_squares(problem, stump.branches.nodes().at(0).cut) <= best + 1e-3);
   }
@@ -86,7 +86,7 @@ TEST(Tree, LosesLittleToItsApproximations) {
   const Problem train = waves(3000, 1);
   const Problem fresh = waves(500, 2);
   EXPECT_LT(fresh.mean_error(*train.fit(Method::kTree, "")),
-            1.1 * fresh.mean_error(*train.fit(Method::kTree, "seed=1" + no_approximation)));
+            1.1 * fresh.mean_error(*train.fit(Method::kTree, "seed=1" + kNoApproximation)));
 }
 
 TEST(Tree, BreaksTiesByTheWidestGap) {

@@ -16,7 +16,7 @@ using learn::Method;
 using testing::HasSubstr;
 
 constexpr BeamFan kModelFan{72, -kPi, kPi / 36};
-const Sectors learnt_sectors = {{30, 55}, {170, -165}};  // The second lies across the seam.
+const Sectors kLearntSectors = {{30, 55}, {170, -165}};  // The second lies across the seam.
 
 /// A robot's laps of a room, which repeat every 100 scans but never exactly.
 struct LapRoom {
@@ -64,11 +64,11 @@ std::shared_ptr<const ScanModel> trained_on(TrainingScans scans, Method method =
   options.n_estimators = 12;
   options.learning_rate = 0.5;
   options.epochs = 20;
-  return ScanModel::train(std::move(scans), learnt_sectors, {method, options});
+  return ScanModel::train(std::move(scans), kLearntSectors, {method, options});
 }
 
 Scan filled_by(const ScanModel& model, const Scan& truth) {
-  Scan scan = with_blind_beams(truth, mask_of(learnt_sectors, truth.fan()));
+  Scan scan = with_blind_beams(truth, mask_of(kLearntSectors, truth.fan()));
   model.fill(scan);
   return scan;
 }
@@ -122,7 +122,7 @@ double standing_error_m(const LapRoom& room, std::shared_ptr<const ScanModel> mo
   options.model = std::move(model);
   const std::unique_ptr<Filler> filler = make_filler(options, true);
   const Scan truth = room.scan(1000);
-  const BeamMask blind = mask_of(learnt_sectors, kModelFan);
+  const BeamMask blind = mask_of(kLearntSectors, kModelFan);
   filler->push(with_blind_beams(truth, blind));
   const Scan scan = filler->pop().value_or(Scan{});
   double sum_m = 0;
@@ -224,12 +224,12 @@ TEST(ScanModel, SaysWhyALogDoesNotServe) {
   const auto refusal = [](TrainingScans scans, const Sectors& blind) {
     return test::error_of<InputError>([&] { ScanModel::train(std::move(scans), blind, {}); });
   };
-  EXPECT_THAT(refusal(LapRoom().log(19), learnt_sectors), HasSubstr("laps.csv: has too few scans"));
+  EXPECT_THAT(refusal(LapRoom().log(19), kLearntSectors), HasSubstr("laps.csv: has too few scans"));
   EXPECT_THAT(refusal(LapRoom().log(30), {{1, 2}}), HasSubstr("has no beam in the sectors 1:2"));
   EXPECT_THAT(refusal(LapRoom().log(30), {{-180, 179}}), HasSubstr("has no returns outside"));
   TrainingScans blocked = LapRoom().log(30);
-  blocked.forget(mask_of(learnt_sectors, kModelFan));
-  EXPECT_THAT(refusal(blocked, learnt_sectors), HasSubstr("has nothing to learn in the sectors"));
+  blocked.forget(mask_of(kLearntSectors, kModelFan));
+  EXPECT_THAT(refusal(blocked, kLearntSectors), HasSubstr("has nothing to learn in the sectors"));
 }
 
 TEST(ScanModel, RefusesNonsenseBehindARightChecksum) {
