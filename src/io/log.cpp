@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -63,6 +64,14 @@ OpenFile spool(const fs::path& path, const fs::path& name, Monitor& monitor) {
   return copy;
 }
 
+/// Whether this is the metadata.yaml that a shell's `run/*` names beside the bag's parts.
+bool describes_others(const fs::path& path, const std::vector<fs::path>& paths) {
+  return path.filename() == "metadata.yaml" &&
+         std::any_of(paths.begin(), paths.end(), [&path](const fs::path& other) {
+           return other != path && other.parent_path() == path.parent_path();
+         });
+}
+
 }  // namespace
 
 struct Log::State {
@@ -77,6 +86,7 @@ Log::Log(const std::vector<fs::path>& paths, const ReadOptions& options, Monitor
     : state_(std::make_unique<State>(State{WarnOnce(monitor), std::move(streams), {}, {}})) {
   if (paths.empty()) throw UsageError("no log was named");
   for (const fs::path& path : paths) {
+    if (describes_others(path, paths)) continue;
     Input input{path, path == "-" ? "standard input" : path, options, {}, state_->monitor};
     if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
       throw InputError(path, "cannot be read: " + system_message());

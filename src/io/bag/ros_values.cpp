@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "io/estimate_service.hpp"
+
 namespace navmend::io::bag {
 namespace {
 
@@ -13,13 +15,6 @@ constexpr double kMicroteslaPerTesla = 1e6;
 
 /// The first number of an Imu's covariance, where the sensor is absent.
 constexpr double kAbsentSensor = -1;
-
-/// NavSatStatus::service has a bit for each of four satellite systems. An estimate uses none, and
-/// sets the top bit instead, with its FixMethod in the three below. That keeps its origin whatever
-/// its status, and tells it from a stale position that a driver sends with STATUS_NO_FIX.
-constexpr std::uint16_t kEstimateService = 0x8000;
-constexpr int kMethodShift = 12;
-constexpr std::uint16_t kMethodBits = 7U << kMethodShift;
 
 /// A receiver's height is about half as good as its position.
 constexpr double kVerticalPerHorizontalVariance = 4;
@@ -135,10 +130,10 @@ void Unpack::operator()(msg::NavSatFix& message) const {
   Fix& fix = sample.value.emplace<Fix>();
   fix.time = open(message.header);
   const msg::NavSatStatus& status = message.status;
-  const bool is_estimate = (status.service & ~kMethodBits) == kEstimateService;
+  const std::optional<FixMethod> method = estimate_service::method_in(status.service);
   const bool is_on_earth = std::abs(message.latitude) <= 90 && std::abs(message.longitude) <= 360;
   const bool is_unset = message.latitude == 0 && message.longitude == 0;
-  if (!is_on_earth || (!is_estimate && (is_unset || status.status == msg::NavSatStatus::kNoFix))) {
+  if (!is_on_earth || (!method && (is_unset || status.status == msg::NavSatStatus::kNoFix))) {
     fix.quality = 0;
     return;
   }
@@ -150,9 +145,9 @@ void Unpack::operator()(msg::NavSatFix& message) const {
   const bool is_known =
       message.position_covariance_type != msg::NavSatFix::kUnknown && variance_m2 > 0;
   const float sigma_m = is_known ? static_cast<float>(std::sqrt(variance_m2)) : kNaNf;
-  if (is_estimate) {
+  if (method) {
     fix.origin = Origin::kEstimated;
-    fix.method = static_cast<FixMethod>((status.service & kMethodBits) >> kMethodShift);
+    fix.method = *method;
     fix.bound_m = sigma_m * kSigmasPerBound;
   } else {
     fix.origin = Origin::kMeasured;
@@ -166,9 +161,7 @@ void Pack::operator()(msg::NavSatFix& message) const {
   const bool is_estimate = fix.origin == Origin::kEstimated;
   message.header = header("gps");
   message.status.status = status_of(fix, estimates_as);
-  message.status.service = is_estimate
-                               ? kEstimateService | (static_cast<int>(fix.method) << kMethodShift)
-                               : msg::NavSatStatus::kGps;
+  message.status.service = is_estimate ? estimate_service::of(fix.method) : msg::NavSatStatus::kGps;
   message.latitude = fix.lat_deg;
   message.longitude = fix.lon_deg;
   message.altitude = fix.alt_m + (std::isnan(fix.geoid_separation_m) ? 0 : fix.geoid_separation_m);

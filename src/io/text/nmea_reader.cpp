@@ -17,6 +17,8 @@ using Event = nmea::Framer::Event;
 /// Half an hour of IMU sentences at 100 Hz, with a silent receiver.
 constexpr std::size_t kMaxEpochBytes = 16 << 20;
 
+constexpr std::size_t kShortestFrameBytes = 6;  // An empty RTCM frame.
+
 /// One pass over a file's sentences.
 class SentenceReader {
  public:
@@ -35,12 +37,15 @@ class SentenceReader {
         if (std::optional<nmea::Sentence> sentence = nmea::parse_sentence(text())) return sentence;
       }
       damaged_ += event == Event::kSentence || event == Event::kDamaged ? 1 : 0;
+      binary_run_ = event == Event::kBinary ? binary_run_ + 1 : 0;
+      has_binary_ = has_binary_ || binary_run_ >= kShortestFrameBytes;
     }
     return std::nullopt;
   }
 
   [[nodiscard]] std::string_view text() const { return framer_.sentence(); }
   [[nodiscard]] std::size_t damaged() const { return damaged_; }
+  [[nodiscard]] bool has_binary() const { return has_binary_; }
   [[nodiscard]] const TextFile& file() const { return file_; }
 
  private:
@@ -49,6 +54,8 @@ class SentenceReader {
   std::string_view block_;
   bool at_end_ = false;
   std::size_t damaged_ = 0;
+  std::size_t binary_run_ = 0;
+  bool has_binary_ = false;
 };
 
 /// The time of the first fix, counted back from the first date, if the log has one.
@@ -143,6 +150,9 @@ class NmeaSource final : public Source {
   void end_file() {
     at_end_ = true;
     if (epoch_bytes_ > 0) flush();
+    if (sentences_.has_binary() && input().needs.raw) {
+      input().monitor.warn(input().name.string() + ": left out binary UBX or RTCM frames");
+    }
     if (sentences_.damaged() == 0) return;
     input().monitor.warn(fmt::format("{}: left out {} cut or garbled sentence{}",
                                      input().name.string(), sentences_.damaged(),

@@ -10,8 +10,6 @@
 namespace navmend::io::text {
 namespace {
 
-/// The table of the LiDAR paper: a full turn in half degrees, with no header.
-constexpr std::size_t kPaperBeams = 720;
 constexpr BeamAngles kPaperAngles = {0, 359.5};
 
 /// In the order of the sweep: as they stand, across the seam too, or else sorted.

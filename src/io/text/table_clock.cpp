@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/text/number_text.hpp"
+#include "io/text/table_time_columns.hpp"
 #include "io/text/time_text.hpp"
 #include "navmend/core/calendar.hpp"
 
@@ -48,9 +49,11 @@ bool is_whole(const HeadRow& row, const Column& column) {
 
 TableClock::TableClock(const TableLayout& layout, const Input& input)
     : time_(layout.columns[Field::kTime]),
-      nanos_(layout.columns[Field::kNanos]),
+      fraction_(layout.columns[layout.columns[Field::kNanos] ? Field::kNanos : Field::kMicros]),
+      fraction_unit_(layout.columns[Field::kNanos] ? TimeUnit::kNanos : TimeUnit::kMicros),
       date_(layout.columns[Field::kDate]),
-      mark_(layout.decimal_mark) {
+      mark_(layout.decimal_mark),
+      has_clock_digits_(layout.has_clock_digits) {
   if (!time_) {
     if (!input.options.row_rate_hz && !layout.is_kitti && layout.columns.kind != Kind::kScan) {
       throw InputError({input.name, layout.header_line}, "the header has no column time_s",
@@ -59,7 +62,7 @@ TableClock::TableClock(const TableLayout& layout, const Input& input)
     rate_hz_ = input.options.row_rate_hz.value_or(kUsualRateHz);
     return;
   }
-  settle_unit(layout, input);
+  if (!has_clock_digits_) settle_unit(layout, input);
   if (!unit_) settle_date_order(layout, input);
   refuse_newest_first(layout, input);
 }
@@ -91,7 +94,7 @@ void TableClock::settle_unit(const TableLayout& layout, const Input& input) {
   const bool like_days = values[0] > 25'569 && values[0] < 73'000 && step > 0 && step < 1e-3;
   const bool is_tum = layout.header_line == 0 && input.options.columns.empty();
   const bool too_slow =
-      !is_tum && !nanos_ &&
+      !is_tum && !fraction_ &&
       step * unit_s(*unit_) > longest_usual_step_s(layout.columns.kind, as_unix.has_value());
   if (like_days || too_slow || std::abs(values[0]) * unit_s(*unit_) > 4.5e9) {
     throw InputError(
@@ -104,7 +107,8 @@ void TableClock::settle_unit(const TableLayout& layout, const Input& input) {
 
 template <class Row>
 std::string TableClock::calendar_text(const Row& row) const {
-  std::string text(row[time_.index]);
+  std::string text =
+      has_clock_digits_ ? spelt_clock(row[time_.index]) : std::string(row[time_.index]);
   if (date_ && text.find(':') <= 2) text = fmt::format("{} {}", row[date_.index], text);
   return text;
 }
@@ -153,10 +157,10 @@ std::optional<Time> TableClock::time_of(const Cells& row) {
     const std::string_view cell = row[time_.index];
     std::optional<Time> time = mark_ == '.' ? parse_time(cell, *unit_) : std::nullopt;
     if (!time) time = parse_time(respelt(cell, mark_), *unit_);
-    if (!time || !nanos_ || unit_ != TimeUnit::kSeconds) return time;
-    const std::optional<Time> nanos = parse_time(row[nanos_.index], TimeUnit::kNanos);
-    if (!nanos || std::abs(to_seconds(*nanos)) >= 1) return std::nullopt;
-    return *time + nanos->time_since_epoch();
+    if (!time || !fraction_ || unit_ != TimeUnit::kSeconds) return time;
+    const std::optional<Time> part = parse_time(row[fraction_.index], fraction_unit_);
+    if (!part || std::abs(to_seconds(*part)) >= 1) return std::nullopt;
+    return *time + part->time_since_epoch();
   }
   const std::optional<CalendarTime> read = parse_calendar_time(calendar_text(row), order_);
   if (!read) return std::nullopt;

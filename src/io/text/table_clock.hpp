@@ -25,9 +25,11 @@ class TableClock {
   [[nodiscard]] std::string calendar_text(const Row& row) const;
 
   Column time_;
-  Column nanos_;
+  Column fraction_;  ///< Of a second.
+  TimeUnit fraction_unit_;
   Column date_;
   char mark_;
+  bool has_clock_digits_;
   std::optional<TimeUnit> unit_;  ///< Empty for calendar times.
   DateOrder order_ = DateOrder::kDayFirst;
   double rate_hz_ = 0;

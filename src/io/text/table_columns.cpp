@@ -59,9 +59,11 @@ std::vector<FieldNames> make_field_names() {
       {Field::kTime, ~0U, "time_s",
        "headerstamp headerstampsec headerstampsecs time timestamp stamp datetime t unixtime "
        "unixtimestamp unix epoch epochtime utc utctime timeutc timestamputc datetimeutc isotime "
-       "sec secs seconds stampsec ts elapsed elapsedtime secondselapsed", time},
+       "sec secs seconds stampsec ts elapsed elapsedtime secondselapsed gpstime "
+       "rostime systemtime", time},
       {Field::kNanos, ~0U, "", "headerstampnanosec headerstampnsec headerstampnsecs stampnanosec "
        "nanosec nsec nsecs", {}},
+      {Field::kMicros, ~0U, "", "usec usecs", {}},
       {Field::kDate, ~0U, "", "date utcdate dateutc", {}},
       {Field::kX, kPlaced, "x_m", "x posx positionx posex px tx prsrx translationx odomx east easting", length},
       {Field::kY, kPlaced, "y_m", "y posy positiony posey py ty prsry translationy odomy north northing", length},
@@ -85,7 +87,9 @@ std::vector<FieldNames> make_field_names() {
       {Field::kAccuracy, kFix, "accuracy_m", "accuracy horizontalaccuracy hacc", length},
       {Field::kSatellites, kFix, "satellites", "satellites sats numsats numsatellites nsat numsv", {}},
       {Field::kQuality, kFix, "quality", "quality fixquality gpsquality", {}},
-      {Field::kStatus, kFix, "", "statusstatus", {}},
+      {Field::kStatus, kFix, "", "statusstatus status", {}},
+      {Field::kService, kFix, "", "statusservice", {}},
+      {Field::kFixType, kFix, "", "fixtype", {}},
       {Field::kOrigin, kFix, "origin", "origin", {}},
       {Field::kMethod, kFix, "method", "method", {}},
       {Field::kBound, kFix, "bound_m", "bound", length},
@@ -237,6 +241,10 @@ Columns columns_as(Kind kind, const Cells& names) {
   for (const Column& column : columns.fields) {
     if (column) known[column.index] = true;
   }
+  // These bear on a fix's origin, and say more than it does.
+  for (const Field field : {Field::kStatus, Field::kService, Field::kFixType}) {
+    if (columns[field]) known[columns[field].index] = false;
+  }
   for (int index = 0; index < static_cast<int>(names.size()); ++index) {
     if (!known[index]) columns.further.push_back(index);
   }
@@ -275,8 +283,13 @@ std::optional<Columns> recognise_columns(const Cells& names) {
     return scans;
   }
   for (const Kind kind : kKindsWithoutBeams) {
-    if (Columns columns = columns_as(kind, names); lacking(columns).empty()) return columns;
+    if (std::optional<Columns> columns = recognise_columns(names, kind)) return columns;
   }
+  return std::nullopt;
+}
+
+std::optional<Columns> recognise_columns(const Cells& names, Kind kind) {
+  if (Columns columns = columns_as(kind, names); lacking(columns).empty()) return columns;
   return std::nullopt;
 }
 

@@ -14,10 +14,10 @@ namespace navmend::io::text {
 /// What a table's column can hold, beside beams.
 // clang-format off
 enum class Field : std::uint8_t {
-  kTime, kNanos, kDate,
+  kTime, kNanos, kMicros, kDate,
   kX, kY, kZ, kYaw, kPitch, kRoll, kQx, kQy, kQz, kQw,
   kLat, kLon, kNorthSouth, kEastWest, kAlt, kGeoid, kSpeed, kCourse, kHdop, kAccuracy, kSatellites,
-  kQuality, kStatus, kOrigin, kMethod, kBound, kSuspect,
+  kQuality, kStatus, kService, kFixType, kOrigin, kMethod, kBound, kSuspect,
   kGyroX, kGyroY, kGyroZ, kAccelX, kAccelY, kAccelZ, kMagX, kMagY, kMagZ,
   kWheelSpeed, kYawRate,
   kAngleMin, kAngleStep, kRangeMin, kRangeMax,
@@ -47,7 +47,7 @@ struct Columns {
   std::vector<NumberedColumn> ranges;
   std::vector<NumberedColumn> bounds;
   bool ranges_are_counted = false;  ///< Headed like "ranges[7]", and so not by their angles.
-  std::vector<int> further;         ///< Those that navmend does not know.
+  std::vector<int> further;         ///< Those that pass from CSV to CSV as they are.
   std::string repeated;             ///< A name that two of the known columns share, if any.
 
   const Column& operator[](Field field) const { return fields[static_cast<int>(field)]; }
@@ -56,6 +56,9 @@ struct Columns {
 
 /// Reads the names as those of the first kind whose essential columns they have, the time aside.
 std::optional<Columns> recognise_columns(const Cells& names);
+
+/// Reads the names as those of one kind. Empty if they lack its essential columns.
+std::optional<Columns> recognise_columns(const Cells& names, Kind kind);
 
 /// For names that are no kind's: which columns the nearest kind lacks. Empty if none is near.
 std::string missing_columns(const Cells& names);

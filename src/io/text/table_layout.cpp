@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/text/number_text.hpp"
+#include "io/text/table_time_columns.hpp"
 #include "io/text/time_text.hpp"
 #include "navmend/base/text.hpp"
 
@@ -80,8 +81,8 @@ void name_columns(const Cells& row, const TextFile& file, TableLayout& layout) {
     layout.shape = "the first row has";
   } else {
     throw InputError(file.place(),
-                     fmt::format("row has {} values and no header; a TUM pose has {} between "
-                                 "spaces, a KITTI pose {}",
+                     fmt::format("row has {} values and no header that navmend knows; a TUM pose "
+                                 "has {} between spaces, a KITTI pose {}",
                                  count, kTumColumns, kKittiColumns),
                      "name the columns in a header, or as in --columns time_s,lat_deg,lon_deg");
   }
@@ -226,6 +227,7 @@ std::optional<TableLayout> study_table(const Input& input) {
   TextFile rows(input);
   read_head(rows, *layout);
   layout->decimal_mark = input.options.decimal_mark.value_or(find_decimal_mark(*layout));
+  find_time_columns(*layout, input.options);
   return layout;
 }
 

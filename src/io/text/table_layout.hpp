@@ -10,6 +10,9 @@
 
 namespace navmend::io::text {
 
+/// The table of the LiDAR paper: a full turn in half degrees, with no header.
+inline constexpr std::size_t kPaperBeams = 720;
+
 /// A table's first rows, from which its spelling is learnt.
 struct HeadRow {
   std::int64_t line = 0;
@@ -25,6 +28,7 @@ struct TableLayout {
   std::int64_t lines_before_rows = 0;
   std::string shape = "the header names";  ///< Ends "row has 7 cells, ... 8".
   bool is_kitti = false;
+  bool has_clock_digits = false;  ///< Whether its times are hhmmss.
   Columns columns;
   HeadRows head;
 };

@@ -9,6 +9,7 @@
 #include "io/text/number_text.hpp"
 #include "io/text/table_clock.hpp"
 #include "io/text/table_values.hpp"
+#include "io/text/time_order.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/io/csv_row.hpp"
 
@@ -36,6 +37,59 @@ class DecimalsWatch {
   std::size_t decimals_ = 0;  ///< With the mark; 0 once two rows differ.
 };
 
+/// The IMU columns that a table of fixes may have. The file must outlive it.
+class ImuBesideFixes {
+ public:
+  ImuBesideFixes(const TableLayout& fixes, const TextFile& file) : input_(file.input()) {
+    if (fixes.columns.kind != Kind::kFix) return;
+    const std::vector<std::string>& names = fixes.columns.names;
+    std::optional<Columns> columns = recognise_columns({names.begin(), names.end()}, Kind::kImu);
+    if (!columns) return;
+    layout_ = fixes;
+    layout_.columns = *std::move(columns);
+    // Doubt about these columns is no reason to refuse the fixes.
+    if (!layout_.columns[Field::kGyroZ].has_unit && !input_.options.angle_unit) {
+      input_.monitor.warn(input_.name.string() +
+                          ": the IMU columns are not used, since the turn rates name no unit; pass "
+                          "--angle-unit rad or deg");
+      return;
+    }
+    try {
+      decoder_.emplace(layout_, file);
+      stream_ = std::make_shared<Stream>(plain_stream(Kind::kImu, input_.name));
+    } catch (const InputError& error) {
+      input_.monitor.warn(fmt::format("{}; the IMU columns are not used", error.what()));
+    }
+  }
+
+  /// Null if there are none to use.
+  [[nodiscard]] const StreamPtr& stream() const { return stream_; }
+
+  /// Empty for a row without a reading.
+  std::optional<Sample> read(const Cells& row, Time time) {
+    if (!decoder_) return std::nullopt;
+    padded_ = row;
+    padded_.resize(layout_.columns.names.size());
+    if (is_blank(padded_[layout_.columns[Field::kGyroZ].index])) return std::nullopt;
+    try {
+      return Sample{stream_, time, decoder_->decode(padded_, time), {}, {}, {}};
+    } catch (const InputError& error) {
+      if (!std::exchange(has_warned_, true)) {
+        input_.monitor.warn(fmt::format("{}; such IMU readings are not used", error.what()));
+      }
+      return std::nullopt;
+    }
+  }
+
+ private:
+  const Input& input_;
+  TableLayout layout_;
+  std::optional<RowDecoder> decoder_;
+  StreamPtr stream_;
+  Cells padded_;
+  bool has_warned_ = false;
+};
+
 class TableSource final : public Source {
  public:
   TableSource(const Input& input, TableLayout layout)
@@ -44,7 +98,9 @@ class TableSource final : public Source {
         splitter_(layout_.separator),
         clock_(layout_, input),
         decoder_(layout_, file_),
-        bad_rows_(file_) {
+        bad_rows_(file_),
+        order_(file_),
+        imu_(layout_, file_) {
     // Only columns that nothing is read from may be left off a row's end.
     std::vector<int>& further = layout_.columns.further;
     needed_cells_ = names().size();
@@ -61,6 +117,7 @@ class TableSource final : public Source {
   }
 
   std::optional<Sample> next() override {
+    if (reading_) return std::exchange(reading_, std::nullopt);
     while (const Cells* row = splitter_.next_row(file_)) {
       std::optional<Sample> sample;
       try {
@@ -75,16 +132,22 @@ class TableSource final : public Source {
       if (!sample) continue;
       if (footer_) bad_rows_.refuse(*std::exchange(footer_, std::nullopt), /*may_be_cut=*/false);
       ++samples_;
+      order_.see(sample->time());
+      reading_ = imu_.read(*row, sample->time());
       return sample;
     }
     if (footer_ && samples_ == 0) throw InputError(*footer_);
     if (footer_)
       file_.input().monitor.warn(fmt::format("{}; left out as a footer", footer_->what()));
     bad_rows_.report();
+    order_.report();
     return std::nullopt;
   }
 
-  [[nodiscard]] std::vector<StreamPtr> streams() const override { return {stream_}; }
+  [[nodiscard]] std::vector<StreamPtr> streams() const override {
+    if (imu_.stream()) return {stream_, imu_.stream()};
+    return {stream_};
+  }
   [[nodiscard]] double progress() const override { return file_.progress(); }
 
  private:
@@ -174,6 +237,9 @@ class TableSource final : public Source {
   TableClock clock_;
   RowDecoder decoder_;
   BadRows bad_rows_;
+  TimeOrder order_;
+  ImuBesideFixes imu_;
+  std::optional<Sample> reading_;  ///< The IMU's, of the row that gave the last sample.
   StreamPtr stream_;
   std::size_t needed_cells_ = 0;
   std::size_t samples_ = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/estimate_service.hpp"
 #include "io/text/number_text.hpp"
 #include "navmend/base/text.hpp"
 
@@ -96,7 +97,9 @@ double RowDecoder::coordinate(Field field, Field hemisphere, double largest_deg)
   if (!read) read = parse_degrees(cell);
   double value_deg = (read ? *read : number_at(column.index)) * column.scale;
   if (std::abs(value_deg) > largest_deg) {
-    refuse(column.index, fmt::format("is not within {:g} degrees of zero", largest_deg));
+    refuse(column.index, fmt::format("is not within {:g} degrees of zero", largest_deg),
+           "if the column is in degrees times 10^7, name it like lat_e7; turn NMEA's ddmm.mm into "
+           "degrees; or else pass --skip-bad-rows");
   }
   if (value_deg > 180) value_deg -= 360;
   return word(hemisphere).find_first_of("sw") == 0 ? -std::abs(value_deg) : value_deg;
@@ -104,7 +107,28 @@ double RowDecoder::coordinate(Field field, Field hemisphere, double largest_deg)
 
 std::string RowDecoder::word(Field field) const {
   const Column& column = layout_.columns[field];
-  return column ? to_lower((*row_)[column.index]) : std::string();
+  const bool is_there = column && column.index < static_cast<int>(row_->size());
+  return is_there ? to_lower((*row_)[column.index]) : std::string();
+}
+
+/// A word that is not understood may stand for an estimate, so it cannot pass as measured.
+std::optional<Origin> RowDecoder::stated_origin() const {
+  const std::string origin = word(Field::kOrigin);
+  if (origin == "measured") return Origin::kMeasured;
+  if (origin == "missing") return Origin::kMissing;
+  for (const std::string_view stem : {"estimat", "interpolat", "extrapolat", "predict"}) {
+    if (starts_with(origin, stem)) return Origin::kEstimated;
+  }
+  if (is_blank(origin) || origin == "gps" || origin == "gnss") return std::nullopt;
+  refuse(layout_.columns[Field::kOrigin].index, "is not measured, estimated or missing",
+         "if the column means something else, rename it");
+}
+
+/// Whether the row says that the receiver had no fix, in the words of ROS, RMC, MAVLink or UBX.
+bool RowDecoder::is_void() const {
+  const std::string status = word(Field::kStatus);
+  return status == "v" || parse_number(status) == -1.0 ||
+         parse_number(word(Field::kFixType)) == 0.0;
 }
 
 Scan RowDecoder::scan(Time time) const {
@@ -156,16 +180,23 @@ Fix RowDecoder::fix(Time time) const {
   fix.suspect = suspect == "true" || suspect == "yes" || parse_number(suspect) == 1.0;
   fix.method = fix_method_named(word(Field::kMethod));
 
-  const std::string origin = word(Field::kOrigin);
+  std::optional<Origin> origin = stated_origin();
+  const int service = count_from<int>(parse_number(word(Field::kService)).value_or(0), 0xFFFF);
+  if (const std::optional<FixMethod> method = estimate_service::method_in(service);
+      method && !origin) {
+    origin = Origin::kEstimated;
+    fix.method = *method;
+  }
+  const bool is_estimate = origin == Origin::kEstimated;
   const bool coasts = fix.quality >= 6 && fix.quality <= 8;
   // Loggers write 0, 0 while the receiver has no fix.
-  const bool invalid = fix.quality == 0 || number(Field::kStatus) < 0 ||
-                       (fix.lat_deg == 0 && fix.lon_deg == 0 && origin != "measured");
-  if (!fix.has_position() || origin == "missing" || (invalid && origin != "estimated")) {
+  const bool invalid = fix.quality == 0 || is_void() ||
+                       (fix.lat_deg == 0 && fix.lon_deg == 0 && origin != Origin::kMeasured);
+  if (!fix.has_position() || origin == Origin::kMissing || (invalid && !is_estimate)) {
     fix.lat_deg = fix.lon_deg = kNaN;
-  } else if (origin == "estimated" || coasts) {
+  } else if (is_estimate || coasts) {
     fix.origin = Origin::kEstimated;
-    if (coasts && origin != "estimated") fix.method = FixMethod::kReceiver;
+    if (!is_estimate) fix.method = FixMethod::kReceiver;
   } else {
     fix.origin = Origin::kMeasured;
   }

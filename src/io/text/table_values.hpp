@@ -22,6 +22,9 @@ class RowDecoder {
   [[nodiscard]] double coordinate(Field field, Field hemisphere, double largest_deg) const;
   [[nodiscard]] std::string word(Field field) const;
 
+  [[nodiscard]] std::optional<Origin> stated_origin() const;
+  [[nodiscard]] bool is_void() const;
+
   [[nodiscard]] Scan scan(Time time) const;
   [[nodiscard]] Fix fix(Time time) const;
   [[nodiscard]] Imu imu(Time time) const;
