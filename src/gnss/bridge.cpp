@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "gnss/least_period.hpp"
+
 namespace navmend::gnss {
 namespace {
 
@@ -121,7 +123,7 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
 
   if (!is_measured(fix)) {
     receive_flagged(receipt);
-  } else if (last_measured_ && fix.time <= last_measured_->time) {
+  } else if (last_measured_ && fix.time - last_measured_->time < kLeastPeriod) {
     receipt.verdict = Verdict::kOutOfTurn;
   } else if (std::abs(fix.lat_deg) > 90 || std::abs(fix.lon_deg) > 360) {
     receipt.verdict = Verdict::kJump;

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "gnss/least_period.hpp"
+
 namespace navmend::gnss {
 namespace {
 
 constexpr int kLeastIntervals = 3;  // One odd interval must not set the period.
-
-// No receiver is faster. Shorter intervals are a burst of fixes that were stamped on arrival.
-constexpr Duration kLeastPeriod = std::chrono::milliseconds(5);
 
 // Above half a period, since whole-second stamps turn a period of 2.05 s into 2, 2 and 3 s.
 constexpr Duration margin_for(Duration period) noexcept { return period * 3 / 5; }

@@ -242,6 +242,19 @@ TEST(Gate, KeepsWrongFixesBeforeAGapOutOfTheBridge) {
   EXPECT_GT(replay.lost.front().bound_m, 59) << "they might have been right";
 }
 
+TEST(Gate, TakesABurstOfStampsForNoJump) {
+  Drive drive;
+  drive.period_s = 0.2;
+  drive.has_doppler = false;
+  drive.duration_s = 60;
+  int count = 0;
+  for (Drive::Reading& reading : drive.record().readings) {
+    const std::div_t burst = std::div(count++, 5);
+    std::get<Fix>(reading).time = Drive::time_at(burst.quot + 0.001 * burst.rem);
+  }
+  EXPECT_THAT(Replay(drive).suspect_times_s(), IsEmpty());
+}
+
 TEST(Gate, LocksFixesOutNoLongerThanStated) {
   Drive drive;
   drive.lose(140, 143);
