@@ -12,6 +12,8 @@ constexpr std::size_t kMaxBlocks = 16;
 constexpr float kModelsPerOctave = 4;
 constexpr float kAidedBenefit = 1.1F;  // Of the doubt: only sensors can tell a stop or a detour.
 constexpr float kUsualUnrestShare = 0.5F;  // Calm ends may still hide a manoeuvre.
+constexpr float kTriedUnrestFactor = 2;  // The trials speak for this many times their worst unrest.
+constexpr float kBulgePerUnrest = 0.25F;  // How far a sharp corner in mid-gap lies off the chord.
 
 // With no trials at all: a plain receiver, on a vehicle that manoeuvres briskly.
 constexpr float kUntunedNoiseM = 4;
@@ -29,6 +31,8 @@ gnss::Guess GapModel::guess(const Gap& gap, Time time) const {
 gnss::Vec2 GapModel::offset_m(const Gap& gap, Time time) const {
   const Gap::Candidates made = gap.at(time);
   if (is_linear) return made.chord_m;
+  // Weights that even out the noise of a straight road would tear a turn off its ends.
+  if (is_untried(gap)) return made.base_m;
   gnss::Vec2 sum_m;
   for (std::size_t i = 0; i < Gap::kTerms; ++i) {
     const gnss::Vec2 term_m = made.terms_m[i] * made.ahead.conj();
@@ -39,6 +43,11 @@ gnss::Vec2 GapModel::offset_m(const Gap& gap, Time time) const {
 
 float GapModel::scale_m(float unrest_m) const {
   return unrest_m + kUsualUnrestShare * usual_unrest_m + 0.01F;
+}
+
+bool GapModel::is_untried(const Gap& gap) const {
+  const float longer = std::max(gap.duration_s() / duration_s, 1.0F);
+  return knots.empty() || gap.unrest_m() > kTriedUnrestFactor * most_unrest_m * longer;
 }
 
 float GapModel::bound_m(const Gap& gap, Time time) const {
@@ -56,11 +65,14 @@ float GapModel::bound_m(const Gap& gap, Time time) const {
     factor += (below.factor - factor) * (above->depth - depth) / (above->depth - below.depth);
   }
   // More can happen unseen in a gap that is longer than the trials.
-  return factor * scale_m(gap.unrest_m()) *
-         std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
+  const float longer = std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
+  const float corner_m = is_untried(gap) ? depth * kBulgePerUnrest * gap.unrest_m() : 0;
+  return factor * scale_m(gap.unrest_m()) * longer + corner_m;
 }
 
 void FixSmoother::study(const FixEpoch& epoch) {
+  // No trial may reach from one run into the next.
+  if (epoch.receipt.clock_reset) seen_ = (seen_ + kBlockEpochs - 1) / kBlockEpochs * kBlockEpochs;
   const bool starts_block = seen_ % kBlockEpochs == 0;
   const std::size_t block = seen_++ / kBlockEpochs;
   if (starts_block && block % block_stride_ == 0 && blocks_.size() == kMaxBlocks) {

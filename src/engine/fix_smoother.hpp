@@ -31,12 +31,16 @@ struct GapModel {
   [[nodiscard]] float bound_m(const Gap& gap, Time time) const;
   [[nodiscard]] float scale_m(float unrest_m) const;
 
+  /// Whether the gap's ends show a far harder manoeuvre than any trial's.
+  [[nodiscard]] bool is_untried(const Gap& gap) const;
+
   bool is_linear = false;
   Weights ahead{};
   Weights sideways{};
   float duration_s = 0;        ///< Of the trials.
   float mean_error_m = kInff;  ///< On held-out trials.
   float usual_unrest_m = 0;
+  float most_unrest_m = 0;
   std::vector<Knot> knots;  ///< By rising depth. Empty if there were too few trials.
 };
 

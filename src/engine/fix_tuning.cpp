@@ -148,7 +148,10 @@ Eigen::VectorXd fit_weights(const std::vector<TrialPoint>& points, GapModel& mod
 }
 
 void fit_bound(const TrialGaps& trials, const Eigen::VectorXd& errors_m, GapModel& model) {
-  for (const TrialPoint& point : trials.points) model.usual_unrest_m += point.unrest_m;
+  for (const TrialPoint& point : trials.points) {
+    model.usual_unrest_m += point.unrest_m;
+    model.most_unrest_m = std::max(model.most_unrest_m, point.unrest_m);
+  }
   model.usual_unrest_m /= static_cast<float>(trials.points.size());
   std::vector<Calibrator> calibrators(kDepthBins, Calibrator(0, kMaxTrials * kPointsPerTrial));
   std::array<float, kDepthBins> depth_sums{};

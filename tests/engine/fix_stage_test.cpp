@@ -121,6 +121,27 @@ TEST(FixStage, OfflineIgnoresWrongFixesAtEitherEndOfAGap) {
   }
 }
 
+TEST(FixStage, OfflineBoundsCoverATurnInALogThatIsOtherwiseStraight) {
+  for (const double turn_rad : {0.5, 1.57, 3.1}) {
+    Drive drive;
+    drive.has_doppler = false;
+    drive.turn_radps = [=](double t) { return t > 213 && t < 217 ? turn_rad / 4 : 0; };
+    drive.lose(201, 230);
+    for (const Fix& fix : FixRepair(drive.record()).lost) {
+      EXPECT_LT(drive.error_m(fix), fix.bound_m) << turn_rad;
+    }
+  }
+}
+
+TEST(FixStage, OfflineCutsNoTrialAcrossAClockThatJumpsBack) {
+  Drive drive;
+  drive.lose(50, 60);
+  drive.record();
+  const float bound_m = FixRepair(drive).summary.outages.at(0).bound_m;
+  for (int t = 150; t <= 300; ++t) drive.fix_at(t).time -= from_seconds(69.5);
+  EXPECT_NEAR(FixRepair(drive).summary.outages.at(0).bound_m, bound_m, bound_m / 2);
+}
+
 TEST(FixStage, OfflineLeavesALongGapOpenAndLiveStopsInIt) {
   Drive drive;
   drive.lose(100, 200);
