@@ -76,6 +76,13 @@ Summary summarize(const track::TrackSummary& summary) {
   }
   made.text += fmt::format("\n  {}: {} ahead at {:.4g} Hz\n", to_string(shape.method),
                            counted(shape.horizon, "step"), shape.rate_hz);
+  const auto intervals = static_cast<double>(summary.poses - summary.holes) - 1;
+  if (summary.duration_s > 0 && 2 * intervals < shape.rate_hz * summary.duration_s) {
+    made.text += fmt::format(
+        "  The poses come at only {:.2g} Hz, so errors and alarms rest on interpolation: lower "
+        "--rate, or train a model at their rate\n",
+        intervals / summary.duration_s);
+  }
   if (summary.outcomes > 0) {
     made.text += fmt::format("  Mean error {} (constant velocity: {}); {:.1f}% within the bound\n",
                              length_text(summary.mean_error_m), length_text(summary.steady_error_m),

@@ -114,6 +114,14 @@ TEST_F(TrackJobs, WarnsOfAFalseAlarmRateThatTheLogCannotSupport) {
   EXPECT_EQ(test::shell(scratch, watch + "600").err, "");
 }
 
+TEST_F(TrackJobs, SaysWhenThePosesAreFarSlowerThanTheRate) {
+  const auto said = [&](const std::string& rate) {
+    return test::shell(scratch, "navmend watch poses.csv --method cv -o a.csv --rate " + rate).out;
+  };
+  EXPECT_THAT(said("30"), HasSubstr("The poses come at only 10 Hz"));
+  EXPECT_THAT(said("15"), ::testing::Not(HasSubstr("The poses come")));
+}
+
 TEST_F(TrackJobs, TakesAStreamsSectionOfTheConfigFile) {
   scratch.write("robot.yaml", "streams:\n  /pose:\n    min_jump: 1\n");
   EXPECT_EQ(json_of("navmend watch jumpy.csv --config robot.yaml -o alarms.csv")["alarm_count"], 0);
