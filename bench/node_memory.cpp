@@ -1,5 +1,5 @@
 // Replays hours of the twin through the node, as fast as it takes them, and prints its memory.
-//   scripts/bench node_memory [HOURS [SCANS_PER_SECOND]]
+//   scripts/bench node_memory [HOURS [SCANS_PER_SECOND [METHOD]]]
 // Messages are serialised as for ROS 2, but pass through memory instead of DDS.
 
 #include <fmt/core.h>
@@ -40,6 +40,9 @@ int main(int argc, char** argv) {
   options.use_sim_time = true;
   options.pose_topics = {{"truth"}};
   options.defaults.repair.scan.blind = robot.blind();
+  OptionTable table;
+  describe(options, table);
+  if (argc > 3) table.set("method", argv[3]);
   node::Node node(graph, node::plan_topics(options, graph, silent_monitor()), options);
 
   fmt::print("hours     scans  resident MB  CPU s\n");
