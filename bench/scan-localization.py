@@ -59,7 +59,9 @@ def write_carmen(path: Path, ranges_m: Array, poses: Array) -> None:
     """MRPT spreads the beams evenly about the heading, so the one at -180 degrees is left out."""
     step_rad = 2 * np.pi / BEAMS
     aperture_rad = (BEAMS - 2) * step_rad
-    head = f"ROBOTLASER1 0 {-aperture_rad / 2} {aperture_rad} {step_rad} {REACH_M} 0.01 0 {BEAMS - 1}"
+    head = (
+        f"ROBOTLASER1 0 {-aperture_rad / 2} {aperture_rad} {step_rad} {REACH_M} 0.01 0 {BEAMS - 1}"
+    )
     with path.open("w") as file:
         for number, (row, pose) in enumerate(zip(ranges_m, poses, strict=True)):
             beams = " ".join(f"{value:.3f}" for value in np.where(np.isfinite(row), row, 0)[1:])
@@ -73,10 +75,16 @@ def localize(folder: Path, ranges_m: Array, truth: Array, odometry: Array) -> fl
     write_carmen(folder / "drive.log", ranges_m, odometry)
     run(folder, "carmen2rawlog", "-w", "-q", "-i", "drive.log", "-o", "drive.rawlog")
 
-    config = configparser.ConfigParser(inline_comment_prefixes=["//"], comment_prefixes=["//", "#", ";"], interpolation=None)
+    config = configparser.ConfigParser(
+        inline_comment_prefixes=["//"], comment_prefixes=["//", "#", ";"], interpolation=None
+    )
     config.read(MRPT_DEMO)
     x, y, yaw_deg = truth[0, 0], truth[0, 1], np.degrees(truth[0, 2])
-    experiment = {"map_file": "site.simplemap", "rawlog_file": "drive.rawlog", "logOutput_dir": "out"}
+    experiment = {
+        "map_file": "site.simplemap",
+        "rawlog_file": "drive.rawlog",
+        "logOutput_dir": "out",
+    }
     experiment |= {"particles_count": "1000", "init_PDF_mode": "1", "3DSceneFrequency": "-1"}
     experiment["SHOW_PROGRESS_3D_REAL_TIME"] = "false"
     for axis, middle, half in [("x", x, 0.2), ("y", y, 0.2), ("yaw_deg", yaw_deg, 5)]:

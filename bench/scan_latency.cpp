@@ -31,11 +31,10 @@ double peak_mb() {
 void report(std::vector<float> times_ms, const lidar::FillerRecord& record) {
   std::sort(times_ms.begin(), times_ms.end());
   fmt::print(
-      "{:7} scans: median {:.2f} ms, 99th percentile {:.2f} ms, longest {:.0f} ms; {:.0f} MB at "
-      "the peak; {} lost; bounds held for {:.1f}%\n",
-      times_ms.size(), times_ms[times_ms.size() / 2], times_ms[times_ms.size() * 99 / 100],
-      times_ms.back(), peak_mb(), record.lost_scans,
-      100 * static_cast<double>(record.trials_within_bound) / static_cast<double>(record.trials));
+      "{:7} scans, {} lost: median {:.2f} ms, 99th percentile {:.2f} ms, longest {:.0f} ms; {:.0f} "
+      "MB\n",
+      times_ms.size(), record.lost_scans, times_ms[times_ms.size() / 2],
+      times_ms[times_ms.size() * 99 / 100], times_ms.back(), peak_mb());
   std::fflush(stdout);
 }
 
