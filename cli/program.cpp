@@ -41,7 +41,10 @@ int fail(int status, std::string_view what, std::string_view hint = {}) {
   if (!hint.empty()) text += fmt::format("  hint: {}\n", printable(hint));
   std::fputs(text.c_str(), stderr);
   // Dying of the signal tells a calling shell to stop its own loop too.
-  if (Terminal::stop_signal() != 0) std::raise(Terminal::stop_signal());
+  if (const int signal = Terminal::stop_signal(); signal != 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
   return status;
 }
 

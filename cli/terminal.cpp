@@ -25,8 +25,8 @@ Terminal::Terminal()
       next_drawing_(std::chrono::steady_clock::now() + 2 * kDrawingPeriod) {
   struct sigaction action {};
   action.sa_handler = [](int signal) { caught_signal = signal; };
-  action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    action.sa_flags = signal == SIGINT ? SA_RESETHAND : 0;  // `timeout` sends its SIGTERM twice.
     struct sigaction inherited {};
     ::sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) ::sigaction(signal, &action, nullptr);  // As under nohup.
