@@ -47,6 +47,13 @@ async function withReport(command, use, settings = {}) {
   page.on("pageerror", error => faults.push(error.stack));
   page.on("request", request => request.url().endsWith(name) || faults.push(request.url()));
   await page.goto(`file://${path.join(folder, name)}`);
+  for (const canvas of await page.locator("canvas").all()) {
+    await canvas.evaluate(node => node.scrollIntoView());
+    await settled(page);
+  }
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll("canvas")].every(canvas => canvas.hasAttribute("width")),
+  );
   await settled(page);
   assert.deepEqual(faults, []);
 

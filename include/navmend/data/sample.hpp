@@ -18,7 +18,7 @@ using Bytes = std::shared_ptr<const std::string>;
 struct Envelope {
   Duration transit{};          ///< From its publication to its log time.
   std::uint32_t sequence = 0;  ///< The publisher's count.
-  /// Set where a topic has several publishers, and this one is not the stream's first.
+  /// Set where the publisher is not the stream's first, or latches.
   std::shared_ptr<const Encoding> publisher;
 };
 

@@ -6,14 +6,32 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-function colour(name, opacity = 1) {
-  const value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-  return (
-    value +
-    Math.round(255 * opacity)
-      .toString(16)
-      .padStart(2, "0")
+/** Runs `draw` once, when the box nears the screen or the page is printed, so that the page opens fast. */
+function whenNeeded(box, draw) {
+  const observer = new IntersectionObserver(
+    entries => entries.some(entry => entry.isIntersecting) && run(),
+    {rootMargin: "200px"},
   );
+  const run = () => {
+    observer.disconnect();
+    removeEventListener("beforeprint", run);
+    if (box.isConnected) draw();
+  };
+  observer.observe(box);
+  addEventListener("beforeprint", run);
+}
+
+/** The current theme's colours, by name. */
+const palette = new Map();
+
+function colour(name, opacity = 1) {
+  if (!palette.has(name))
+    palette.set(
+      name,
+      getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim(),
+    );
+  const alpha = Math.round(255 * opacity).toString(16);
+  return palette.get(name) + alpha.padStart(2, "0");
 }
 
 /** `width` is "third", "half", "most" or "whole". */

@@ -59,6 +59,7 @@ function commandSection({invocation, text}) {
 
 function render() {
   for (const chart of Object.values(Chart.instances)) chart.destroy();
+  palette.clear();
   const verdict = new Verdict();
   const sections = (kScoreSections[report.command] ?? logSections)(report, verdict);
   document.title = `navmend ${report.command}`;

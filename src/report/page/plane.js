@@ -8,12 +8,18 @@ class Drawing {
     this.canvas.setAttribute("aria-label", description);
     this.box = element("div", {className: "plane"}, this.canvas);
     this.paint = paint;
-    new ResizeObserver(() => this.redraw()).observe(this.box);
+    whenNeeded(this.box, () => {
+      this.redraw();
+      new ResizeObserver(
+        () => this.size === `${this.box.clientWidth} ${this.box.clientHeight}` || this.redraw(),
+      ).observe(this.box);
+    });
   }
 
   redraw() {
     const {clientWidth: width, clientHeight: height} = this.box;
     if (width < 100) return;
+    this.size = `${width} ${height}`;
     this.canvas.width = width * devicePixelRatio;
     this.canvas.height = height * devicePixelRatio;
     const pen = this.canvas.getContext("2d");

@@ -88,9 +88,9 @@ function plot(type, data, scales, options = {}) {
     plugins: {legend: {display: data.datasets.length > 1, align: "start", labels}},
     ...options,
   };
-  // Chart.js measures its box, so it must wait until that is in the page.
-  queueMicrotask(() => new Chart(canvas, {type, data, options: settings}));
-  return element("div", {className: "plot"}, canvas);
+  const box = element("div", {className: "plot"}, canvas);
+  whenNeeded(box, () => new Chart(canvas, {type, data, options: settings}));
+  return box;
 }
 
 function xyPlot(datasets, x, y) {
