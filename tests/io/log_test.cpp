@@ -61,6 +61,17 @@ TEST(Log, RefusesAFileThatIsNamedTwice) {
   EXPECT_THROW(merged_listing({file, scratch / "./a.csv"}), UsageError);
 }
 
+TEST(Log, WarnsOnceOfWhatItLeavesOutHoweverOftenItIsRead) {
+  const test::Scratch scratch;
+  const std::string point = " lat='46' lon='7'><time>2024-01-01T08:00:00Z</time>";
+  test::Warnings warnings;
+  const Log log({scratch.write("a.gpx", "<gpx><wpt" + point + "</wpt><trk><trkseg><trkpt" + point +
+                                            "</trkpt></trkseg></trk></gpx>")},
+                {}, warnings);
+  for (int pass = 0; pass < 2; ++pass) log.read("", {}, [](Sample&&) {});
+  EXPECT_THAT(warnings.messages, ElementsAre(testing::HasSubstr("waypoints and route points: 1")));
+}
+
 TEST(TfPoses, ComposesAtThePaceOfTheNearestLinkAndInterpolatesTheOthers) {
   const auto moved = [](double time_s, const char* parent, const char* child, double x_m) {
     return TfLinks{{{time_from_seconds(time_s), parent, child, to_transform(Pose2{x_m})}}};

@@ -11,12 +11,17 @@ class GpxReader final : public PointReader {
   using PointReader::PointReader;
 
  private:
+  static bool is_loose(std::string_view name) { return name == "wpt" || name == "rtept"; }
+
   [[nodiscard]] bool is_point(std::string_view name) const {
-    return points() == Points::kOfTracks ? name == "trkpt" : name == "wpt" || name == "rtept";
+    return points() == Points::kOfTracks ? name == "trkpt" : is_loose(name);
   }
 
   void begin(std::string_view name, const char** attributes) override {
-    if (!is_point(name)) return;
+    if (!is_point(name)) {
+      if (is_loose(name)) pass_over();
+      return;
+    }
     point_ = Fix{kNoTime};
     point_->origin = Origin::kMeasured;
     for (; *attributes != nullptr; attributes += 2) {

@@ -46,6 +46,11 @@ class TrackSource final : public Source {
       input_.monitor.warn(fmt::format("{}: left out points that have no time: {}",
                                       input_.name.string(), main_->untimed()));
     }
+    if (main_->passed_over() > 0) {
+      input_.monitor.warn(
+          fmt::format("{}: read its tracks, and left out waypoints and route points: {}",
+                      input_.name.string(), main_->passed_over()));
+    }
     return std::nullopt;
   }
 

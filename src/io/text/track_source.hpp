@@ -22,11 +22,16 @@ class PointReader : public XmlReader {
   /// The points so far that were left out for want of a time.
   [[nodiscard]] std::size_t untimed() const { return untimed_; }
 
+  /// The waypoints and route points so far, in a pass that takes only tracks.
+  [[nodiscard]] std::size_t passed_over() const { return passed_over_; }
+
  protected:
   static constexpr Time kNoTime = Time::min();
 
   /// Hands on a point that was read. Throws InputError if it is not on Earth.
   void emit(Fix fix);
+
+  void pass_over() { ++passed_over_; }
 
   /// Throws InputError; kNoTime for an empty text.
   [[nodiscard]] Time read_time(std::string_view text) const;
@@ -40,6 +45,7 @@ class PointReader : public XmlReader {
   Points points_;
   std::deque<Fix> ready_;
   std::size_t untimed_ = 0;
+  std::size_t passed_over_ = 0;
   std::size_t emitted_ = 0;
 };
 
