@@ -46,6 +46,8 @@ Lane::Work recording_to(Sink& record) {
   };
 }
 
+}  // namespace
+
 /// A topic, with the work on it if there is any.
 struct Route {
   Route(const Topic& topic, io::Ros ros) : inlet(topic, ros) {}
@@ -54,8 +56,6 @@ struct Route {
   std::unique_ptr<Channel> channel;
   std::optional<Lane> lane;
 };
-
-}  // namespace
 
 struct Node::State {
   State(Transport& used, const NodeOptions& given)
