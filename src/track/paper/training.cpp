@@ -63,7 +63,7 @@ void require_examples(const Series& series, const Shape& shape) {
 Committee::Member fit_member(Method method, const Series& series, const Shape& shape,
                              const TrainOptions& options) {
   const auto fitted = [&](const learn::Stretches& stretches) {
-    const auto learner = stretches.empty() ? nullptr : AxisLearner::make(method, shape);
+    auto learner = stretches.empty() ? nullptr : AxisLearner::make(method, shape);
     if (learner) learner->fit(stretches, options);
     return learner;
   };
