@@ -54,7 +54,10 @@ TEST_F(RunNode, GivesTheBytesOfACausalRepairInBothGenerations) {
     const std::string bag = std::string("run") + end;
     simulate(bag);
     saved.read_sections(options);
-    run("navmend repair --causal --config robot.yaml " + bag + " -o repaired-" + bag);
+    run(std::string("navmend repair --causal --config robot.yaml ")
+            .append(bag)
+            .append(" -o repaired-")
+            .append(bag));
     test::MemoryTransport graph(ros);
     const report::Json summary = play(graph, bag).data;
     EXPECT_GT(summary["/scan"]["estimated_beams"], 0);
