@@ -12,7 +12,9 @@ navmend_module(data USES base)
 navmend_module(learn USES base
   LINKS PkgConfig::navmend_libhwy TBB::tbb)
 navmend_module(pareto USES base)
-navmend_module(lidar USES data learn)
+navmend_module(scan2d USES data)
+navmend_module(slam USES scan2d)
+navmend_module(lidar USES slam learn)
 navmend_module(track USES learn pareto)
 navmend_module(engine USES gnss lidar track)
 navmend_module(io USES data nmea

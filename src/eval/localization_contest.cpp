@@ -39,7 +39,7 @@ Scan LocalizationContest::filled(Scan masked) {
 
 void LocalizationContest::add(const Scan& recorded) {
   const Scan masked = hiding_.masked(recorded);
-  const std::array<lidar::PlainLocalizer::Poses, kVersions> poses = {
+  const std::array<slam::PlainLocalizer::Poses, kVersions> poses = {
       localizers_[0].track(Hiding{{}, hiding_.blind}.masked(recorded)),
       localizers_[1].track(with_body(recorded)), localizers_[2].track(masked),
       localizers_[3].track(filled(masked))};

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "eval/timing.hpp"
-#include "navmend/lidar/gaps.hpp"
+#include "navmend/scan2d/detail/gaps.hpp"
 
 namespace navmend::eval {
 
@@ -22,8 +22,8 @@ std::vector<ScanContest::Question> ScanContest::questions_of(const Scan& recorde
                                                              const Scan& masked) const {
   const BeamMask is_blind = mask_of(hiding_.blind, recorded.fan());
   std::vector<Question> questions;
-  for (const lidar::Gap& gap : lidar::blind_gaps(masked)) {
-    const lidar::Chord chord(masked, gap);
+  for (const scan2d::Gap& gap : scan2d::blind_gaps(masked)) {
+    const scan2d::Chord chord(masked, gap);
     for (std::size_t offset = 0; offset < gap.count; ++offset) {
       const std::size_t beam = gap.beam(offset, masked.size());
       const float truth_m = recorded.measured_m(beam);

@@ -69,8 +69,8 @@ Scan Scanner::scan(Time time, const Pose2& start, const Pose2& end, const std::v
   for (const double body_m : body_m_) {
     double range_m = kInf;
     if (std::isinf(body_m)) {
-      const lidar::GridCaster::Hit hit = caster_.cast(place.real(), place.imag(), direction.real(),
-                                                      direction.imag(), options_.max_range_m);
+      const scan2d::GridCaster::Hit hit = caster_.cast(place.real(), place.imag(), direction.real(),
+                                                       direction.imag(), options_.max_range_m);
       if (hit.cell == Cell::kOccupied) range_m = hit.range_m;
       for (const Disc& leg : legs) {
         const Disc seen{leg.x_m - place.real(), leg.y_m - place.imag(), leg.radius_m};

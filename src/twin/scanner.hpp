@@ -4,7 +4,7 @@
 
 #include "navmend/base/random.hpp"
 #include "navmend/data/sector.hpp"
-#include "navmend/lidar/grid_caster.hpp"
+#include "navmend/scan2d/detail/grid_caster.hpp"
 #include "navmend/twin/options.hpp"
 #include "twin/disc.hpp"
 
@@ -24,7 +24,7 @@ class Scanner {
 
  private:
   ScannerOptions options_;
-  lidar::GridCaster caster_;
+  scan2d::GridCaster caster_;
   Random random_;
   BeamFan fan_;
   std::vector<double> body_m_;  ///< Per beam; +inf where it passes the body.

@@ -184,7 +184,7 @@ TEST(MapFiller, DeclinesTheWallBehindSomeoneWhoWalkedIntoASector) {
   constexpr int kAlone = 120;
   for (int i = 0; i < kAlone + 160; ++i) {
     Room room = Room::furnished();
-    // The robot stops after a lap, and someone circles it.
+    // The robot hits after a lap, and someone circles it.
     const Pose2 robot = test::ring_pose(std::min(i, kAlone));
     const Pose2 legs = robot * Pose2{0, 0, 0.08 * i} * Pose2{1, 0, 0};
     if (i > kAlone) room.add_box(legs.x_m - 0.1, legs.y_m - 0.1, legs.x_m + 0.1, legs.y_m + 0.1);

@@ -85,6 +85,13 @@ struct Room {
 
 inline constexpr BeamFan kFullTurn{180, -kPi, 2 * kPi / 180};
 
+/// Of Room::furnished(), taken in an instant.
+inline Scan room_scan(const Pose2& pose) {
+  Random random(1);
+  return Room::furnished().scan(
+      kFullTurn, [&](double) { return pose; }, random);
+}
+
 /// Round the ring of Room::furnished() in 120 scans, swaying so that the rate of turn changes.
 inline Pose2 ring_pose(double scan) {
   const double angle_rad = scan * 2 * kPi / 120;

@@ -9,7 +9,7 @@
 #include "navmend/eval/hiding.hpp"
 #include "navmend/lidar/fill_options.hpp"
 #include "navmend/lidar/filler.hpp"
-#include "navmend/lidar/plain_localizer.hpp"
+#include "navmend/slam/detail/plain_localizer.hpp"
 
 namespace navmend::eval {
 
@@ -51,7 +51,7 @@ class LocalizationContest {
   Hiding hiding_;
   double max_bound_m_;
   std::unique_ptr<lidar::Filler> filler_;
-  std::deque<lidar::PlainLocalizer> localizers_;
+  std::deque<slam::PlainLocalizer> localizers_;
   std::deque<Milestone> milestones_;  ///< Of the last 10 m.
   std::size_t scans_ = 0;
   std::size_t placed_scans_ = 0;

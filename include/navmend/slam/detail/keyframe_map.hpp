@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "navmend/scan2d/detail/view.hpp"
+
+namespace navmend::slam {
+
+using KeyframeId = std::uint32_t;
+
+/// Views that are this far apart, by separation_m(), are no more alike than any two.
+inline constexpr float kWhollyNewM = 2;
+
+struct Link {
+  KeyframeId to;
+  float length_m;  ///< A way over which as much drift builds up as lies between the two.
+};
+
+struct Keyframe {
+  Pose2 pose;
+  std::shared_ptr<const scan2d::View> view;  ///< Null in a free slot.
+  std::int64_t scan = 0;                     ///< Its number in the stream.
+  std::int64_t serial = 0;                   ///< Its number among the keyframes.
+  std::vector<Link> links;                   ///< To those that it was matched with.
+  float rarity_m = 0;  ///< As last known, or less. It is checked before a removal.
+};
+
+/// Whether two keyframes are so close in their chain that no drift can have built up between them.
+inline bool is_same_visit(const Keyframe& a, const Keyframe& b) {
+  constexpr std::int64_t kVisitKeyframes = 20;
+  return std::abs(a.serial - b.serial) < kVisitKeyframes;
+}
+
+/// The long-term map: views at their poses, linked where they were matched with each other. Views
+/// that are few links apart agree, however far the whole has drifted.
+///
+/// The views have a fixed budget of memory. Once it is spent, each new one displaces the one that
+/// has the closest likes, so a growing site is covered ever more thinly. When all are kWhollyNewM
+/// apart, the oldest go.
+class KeyframeMap {
+ public:
+  /// A keyframe keeps its id for this many scans, unless those alone overdraw the budget many
+  /// times.
+  static constexpr std::int64_t kSafeScans = 1200;
+  static constexpr std::size_t kBudgetBytes = 32'000'000;
+
+  explicit KeyframeMap(std::size_t budget_bytes = kBudgetBytes) : budget_bytes_(budget_bytes) {}
+
+  KeyframeId add(const Pose2& pose, std::shared_ptr<const scan2d::View> view, std::int64_t scan);
+  void link(KeyframeId a, KeyframeId b, double length_m);
+
+  /// Drops the old keyframes that `newest` supersedes, and more while the budget is overdrawn.
+  void prune(KeyframeId newest);
+
+  /// The keyframes within a way along links, nearest first, with that way. Starts with `from`.
+  [[nodiscard]] std::vector<Link> around(KeyframeId from, double way_m, std::size_t most) const;
+
+  /// Links two keyframes and bends the graph, so that b comes to lie at `a_from_b`.
+  /// Returns whether anything had to move.
+  bool close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b);
+
+  void replace_view(KeyframeId id, std::shared_ptr<const scan2d::View> view);
+
+  [[nodiscard]] const Keyframe& operator[](KeyframeId id) const { return keyframes_[id]; }
+  [[nodiscard]] const std::vector<Keyframe>& slots() const { return keyframes_; }
+
+ private:
+  struct Rarity {
+    float
+        beyond_m;  ///< To the nearest keyframe on the side away from `nearest`, up to kWhollyNewM.
+    std::optional<KeyframeId> nearest;
+  };
+
+  [[nodiscard]] Rarity rarity_of(KeyframeId id) const;
+
+  /// Of the keyframes from before this scan; false if there is none.
+  bool remove_commonest(std::int64_t before_scan, KeyframeId newest);
+  void remove(KeyframeId id, KeyframeId heir);
+
+  std::size_t budget_bytes_;
+  std::vector<Keyframe> keyframes_;
+  std::vector<KeyframeId> free_;
+  std::size_t bytes_ = 0;
+  std::int64_t added_ = 0;
+};
+
+}  // namespace navmend::slam

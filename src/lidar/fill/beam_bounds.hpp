@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lidar/fill/range_posterior.hpp"
+#include "navmend/core/calibrator.hpp"
+#include "navmend/lidar/filler.hpp"
+
+namespace navmend::lidar {
+
+/// A posterior, as far as its bound depends on it.
+struct RiskFeatures {
+  float range_m = kNaNf;  ///< If the beam returns.
+  float scale_m = 1;      ///< A guess at its error, if it is the right surface.
+  float reach_m = 0;
+  bool on_surface = false;  ///< It probably ends on a known surface within reach.
+  OnlineLogistic<20>::Features risks{};
+  OnlineLogistic<12>::Features openness{};
+};
+
+/// One for each posterior of a gap. `fit` is that of the scan's match.
+void make_risk_features(const std::vector<RangePosterior>& posteriors, double step_rad, float fit,
+                        float reach_m, std::vector<RiskFeatures>& risks);
+
+/// Gives risks their 95% bounds. It learns the risk that a risk is well off, sorts risks into
+/// classes by that, and calibrates each class on its own errors.
+class BeamBounds {
+ public:
+  BeamBounds();
+
+  /// "No return" is bounded too: there is none within the reach less the bound.
+  [[nodiscard]] Estimate estimate(const RiskFeatures& risk) const;
+
+  /// The bound that the errors alone give, before estimate() widens it for safety.
+  [[nodiscard]] float calibrated_bound_m(const RiskFeatures& risk) const {
+    return calibrated_bound_m(risk, class_of(risk));
+  }
+
+  /// `truth_m` may be +inf.
+  void learn(const RiskFeatures& risk, float truth_m, float weight);
+
+  /// Makes what was learnt count in estimate().
+  void refresh();
+
+ private:
+  static constexpr std::size_t kSafeClasses = 4;
+  static constexpr std::size_t kRiskClasses = 12;
+  static constexpr std::size_t kClasses = kRiskClasses + 2;  ///< The last two are of open beams.
+
+  [[nodiscard]] std::size_t class_of(const RiskFeatures& risk) const;
+  [[nodiscard]] float calibrated_bound_m(const RiskFeatures& risk, std::size_t kind) const;
+
+  OnlineLogistic<20> risk_;
+  OnlineLogistic<20> overshoot_;
+  OnlineLogistic<12> no_return_;
+  std::array<Calibrator, kClasses> calibrators_;
+  std::array<float, kClasses> factors_{};
+  float dropouts_ = 0.02F;  ///< The share of beams that do not return from a known surface.
+};
+
+}  // namespace navmend::lidar

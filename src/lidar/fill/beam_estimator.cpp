@@ -1,0 +1,48 @@
+#include "lidar/fill/beam_estimator.hpp"
+
+namespace navmend::lidar {
+
+using scan2d::Gap;
+
+std::vector<Estimate> BeamEstimator::predict(const Evidence& evidence, const Gap& gap, bool trial) {
+  finder_.find(evidence, gap, trial, model_);
+  posteriors_.resize(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i) {
+    posteriors_[i] = posterior_of(finder_.hits(i), evidence.reach_m);
+    posteriors_[i].blocked = finder_.chance_blocked(i, posteriors_[i].range_m - kTooFarM);
+  }
+  make_risk_features(posteriors_, evidence.scan.angle_step_rad, evidence.fit, evidence.reach_m,
+                     risks_);
+  std::vector<Estimate> estimates(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i) estimates[i] = bounds_.estimate(risks_[i]);
+  return estimates;
+}
+
+std::vector<Estimate> BeamEstimator::estimate(const Evidence& evidence, const Gap& gap) {
+  return predict(evidence, gap, false);
+}
+
+std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const Gap& gap,
+                                               float weight, Random& random) {
+  // Neighbouring beams fare alike, so a few are learnt from, and each counts for little.
+  constexpr std::size_t kLessons = 15;
+  constexpr float kLessonWeight = 0.15F;
+  std::vector<Estimate> estimates = predict(evidence, gap, true);
+  const std::size_t stride = std::max<std::size_t>(gap.count / kLessons, 1);
+  for (std::size_t i = random.below(stride); i < gap.count; i += stride) {
+    const float truth_m = evidence.scan.ranges_m[gap.beam(i, evidence.scan.size())];
+    if (std::isnan(truth_m)) continue;
+    // No return may be a dropout on any surface, so it says nothing of where the beam ended.
+    if (std::isfinite(truth_m)) model_.learn(finder_.hits(i), truth_m, kLessonWeight * weight);
+    bounds_.learn(risks_[i], truth_m, kLessonWeight * weight);
+  }
+  bounds_.refresh();
+  return estimates;
+}
+
+float BeamEstimator::guess_bound_m(std::size_t offset) const {
+  constexpr float kUnlikely = 0.1F;
+  return posteriors_[offset].surfaces < kUnlikely ? bounds_.calibrated_bound_m(risks_[offset]) : 0;
+}
+
+}  // namespace navmend::lidar

@@ -1,0 +1,237 @@
+#include "lidar/fill/hit_finder.hpp"
+
+#include <algorithm>
+
+namespace navmend::lidar {
+
+using scan2d::Chord;
+using scan2d::Deskew;
+using scan2d::Flank;
+using scan2d::Gap;
+using scan2d::heading;
+using scan2d::Point;
+using scan2d::Rigid;
+using slam::PriorMap;
+
+namespace {
+
+/// Each stretch reaches this many times as far as the one before.
+constexpr float kStretchGrowth = 1.3F;
+constexpr float kFirstStretchM = 0.35F;
+
+BearingMask mask_over(const Scan& scan, const Gap& gap) {
+  const double half_rad = static_cast<double>(gap.count) / 2 * scan.angle_step_rad;
+  const double middle_rad = scan.fan().angle_rad(gap.first) - scan.angle_step_rad / 2 + half_rad;
+  return {static_cast<float>(wrap_angle(middle_rad)), static_cast<float>(half_rad)};
+}
+
+/// The rays from `first` on that are narrow enough for one fan, and were swept in one go.
+RayFan fan_from(const Scan& scan, const Deskew& deskew, std::size_t first, std::size_t most) {
+  constexpr double kMostStretch = 0.4;  // Of the angle between beams, by turning while sweeping.
+  const auto widest =
+      static_cast<std::size_t>(RayFan::kWidestRad / (1 + kMostStretch) / scan.angle_step_rad);
+  const auto is_seam = [&](std::size_t beam) {
+    const float wait =
+        deskew.sweep.time_of(beam, scan.size()) - deskew.sweep.time_of(beam - 1, scan.size());
+    return beam == scan.size() || wait * deskew.sweep.share < 0;
+  };
+  std::size_t count = 1;
+  while (count < std::min(most, widest) && !is_seam(first + count)) ++count;
+
+  const Pose2 start = deskew.ray(scan, first);
+  const Pose2 end = deskew.ray(scan, first + count - 1);
+  const double step_rad =
+      (end.yaw_rad - start.yaw_rad) / static_cast<double>(std::max<std::size_t>(count - 1, 1));
+  return {interpolate(start, end, 0.5),
+          std::clamp(step_rad, (1 - kMostStretch) * scan.angle_step_rad,
+                     (1 + kMostStretch) * scan.angle_step_rad),
+          count};
+}
+
+}  // namespace
+
+void HitFinder::find(const Evidence& evidence, const Gap& gap, bool trial, const HitModel& model) {
+  constexpr double kLadderRad = 0.045;
+  const Scan& scan = evidence.scan;
+  const BearingMask mask = trial ? mask_over(scan, gap) : BearingMask{};
+  choose_references(evidence, gap, mask);
+  cast(evidence, gap, mask);
+  occluded_ = evidence.objects.occluded_tracks(evidence.moment, mask);
+
+  const Chord chord(scan, gap);
+  const std::array<Flank, 2> flanks = {Flank(scan, gap, -1), Flank(scan, gap, 1)};
+  query_.clear();
+  for (const Flank& flank : flanks) query_.add(std::isnan(flank.end().x) ? Point{} : flank.end());
+  for (std::size_t offset = 0; offset < count_; ++offset) {
+    Ray& ray = rays_[offset];
+    ray.guesses = {
+        {flanks[0].range_m(ray.bearing), flanks[1].range_m(ray.bearing), chord.range_m(offset)},
+        chord.doubt_m(offset)};
+    for (const Cluster& cluster : ray.clusters) query_.add(ray.at(cluster.range_m()));
+  }
+  query_.ask(references_, mask, evidence.reach_m);
+  std::array<float, 2> novelty{};
+  for (float& share : novelty) share = query_.next_answer().novelty();
+  rate_surfaces(model, evidence.reach_m);
+
+  // Only now is it known how far along each beam the rest is worth asking about.
+  const auto rays_per_ladder =
+      static_cast<std::size_t>(std::max(kLadderRad / scan.angle_step_rad, 1.0));
+  query_.clear();
+  propose_guesses(flanks, novelty);
+  propose_stretches(rays_per_ladder);
+  query_.ask(references_, mask, evidence.reach_m);
+  rate_the_rest(model, rays_per_ladder);
+}
+
+float HitFinder::chance_blocked(std::size_t offset, float range_m) const {
+  const Ray& ray = rays_[offset];
+  float chance = 0;
+  for (const OccludedTrack& track : occluded_)
+    chance += track.blocks(ray.start, ray.direction, range_m);
+  return chance;
+}
+
+void HitFinder::choose_references(const Evidence& evidence, const Gap& gap,
+                                  const BearingMask& mask) {
+  // Spots spread evenly over the gap's bearings, and over its ranges like the square of a share.
+  constexpr double kGoldenShare = 0.618034;
+  constexpr int kSpotsPerFan = 48;
+  constexpr float kFarthestM = 20;
+  const Scan& scan = evidence.scan;
+  const double width_rad = static_cast<double>(gap.count) * scan.angle_step_rad;
+  const int spots = static_cast<int>(kSpotsPerFan * std::ceil(width_rad / RayFan::kWidestRad));
+  const double first_rad = scan.fan().angle_rad(gap.first);
+  query_.clear();
+  for (int i = 0; i < spots; ++i) {
+    const double across = i * kGoldenShare - std::floor(i * kGoldenShare);
+    const auto range_m = static_cast<float>(
+        kFirstStretchM + square((i + 0.5) / spots) * std::min(evidence.reach_m, kFarthestM));
+    query_.add(range_m * heading(static_cast<float>(first_rad + across * width_rad)));
+  }
+  query_.choose(evidence.references, mask, evidence.reach_m, references_);
+}
+
+void HitFinder::cast(const Evidence& evidence, const Gap& gap, const BearingMask& mask) {
+  constexpr float kPriorWeight = 0.5F;
+  constexpr float kUsualFacing = 0.7F;
+  const Scan& scan = evidence.scan;
+  count_ = gap.count;
+  rays_.resize(std::max(rays_.size(), count_));
+  for (std::size_t offset = 0; offset < count_;) {
+    const std::size_t first = gap.beam(offset, scan.size());
+    const RayFan fan = fan_from(scan, evidence.deskew, first, count_ - offset);
+    const Rigid scan_from_fan(fan.middle);
+    const Pose2 in_prior = evidence.prior_from_scanner * fan.middle;
+    const Rigid prior_from_fan({0, 0, in_prior.yaw_rad});
+    caster_.cast(fan, references_, mask);
+    for (std::size_t i = 0; i < fan.count; ++i) {
+      Ray& ray = rays_[offset++];
+      ray.start = scan_from_fan.shift;
+      ray.direction = scan_from_fan.turn(caster_.direction(i));
+      ray.bearing = heading(static_cast<float>(scan.fan().angle_rad(first + i)));
+      ray.clusters.swap(caster_.clusters(i));
+      ray.prior_free_m = 0;
+      if (evidence.prior == nullptr) continue;
+      const PriorMap::Hit hit = evidence.prior->cast(in_prior.x_m, in_prior.y_m,
+                                                     prior_from_fan.turn(caster_.direction(i)));
+      ray.prior_free_m = hit.range_m;
+      if (hit.is_surface)
+        gather({hit.range_m, kPriorWeight, 0, kUsualFacing}, ray.clusters).in_prior = true;
+    }
+  }
+}
+
+void HitFinder::rate_surfaces(const HitModel& model, float reach_m) {
+  for (std::size_t offset = 0; offset < count_; ++offset) {
+    Ray& ray = rays_[offset];
+    ray.own.clear();
+    ray.horizon_m = reach_m;
+    for (const Cluster& cluster : ray.clusters) {
+      const Visibility seen = query_.next_answer();
+      if (cluster.range_m() > ray.horizon_m && ray.horizon_m < reach_m) continue;
+      const HitHypothesis& hit =
+          ray.own.emplace_back(model.surface(cluster, seen, ray.guesses, ray.prior_free_m));
+      if (hit.chance > HitHypothesis::kAlmostSure)
+        ray.horizon_m = std::min(ray.horizon_m, hit.range_m);
+    }
+  }
+}
+
+void HitFinder::propose_guesses(const std::array<Flank, 2>& flanks,
+                                const std::array<float, 2>& novelty) {
+  for (std::size_t offset = 0; offset < count_; ++offset) {
+    Ray& ray = rays_[offset];
+    ray.open_guesses.clear();
+    for (const std::size_t guess : {Guesses::kChord, std::size_t{0}, std::size_t{1}}) {
+      const float range_m = ray.guesses.ranges_m[guess];
+      if (!(range_m > 0 && range_m <= ray.horizon_m)) continue;
+      const float same_m = 1.5F * tolerance_m(range_m);
+      bool is_known = false;
+      float behind = 0;
+      for (const HitHypothesis& surface : ray.own) {
+        is_known |= std::abs(surface.range_m - range_m) < same_m;
+        if (surface.range_m > range_m) behind = std::max(behind, surface.cluster->front);
+      }
+      for (const GuessBasis& other : ray.open_guesses) {
+        is_known |= std::abs(ray.guesses.ranges_m[other.guess] - range_m) < same_m;
+      }
+      if (is_known) continue;
+
+      const auto away_m = [&](std::size_t side) {
+        const float found_m = length(range_m * ray.bearing - flanks[side].end());
+        return std::isnan(found_m) ? range_m : found_m;
+      };
+      const std::size_t side = guess != Guesses::kChord ? guess : (away_m(1) < away_m(0) ? 1 : 0);
+      ray.open_guesses.push_back(
+          {guess, away_m(side), flanks[side].straight_m(), novelty[side], behind});
+      query_.add(ray.at(range_m));
+    }
+  }
+}
+
+void HitFinder::propose_stretches(std::size_t rays_per_ladder) {
+  ladders_.resize(std::max(ladders_.size(), count_ / rays_per_ladder + 1));
+  for (std::size_t first = 0; first < count_; first += rays_per_ladder) {
+    const std::size_t end = std::min(first + rays_per_ladder, count_);
+    float horizon_m = 0;
+    for (std::size_t i = first; i < end; ++i) horizon_m = std::max(horizon_m, rays_[i].horizon_m);
+    std::vector<HitHypothesis>& ladder = ladders_[first / rays_per_ladder];
+    ladder.clear();
+    for (float range_m = kFirstStretchM; range_m < horizon_m; range_m *= kStretchGrowth) {
+      ladder.push_back({HitHypothesis::Kind::kStretch, range_m});
+      query_.add(rays_[(first + end) / 2].at(range_m));
+    }
+  }
+}
+
+void HitFinder::rate_the_rest(const HitModel& model, std::size_t rays_per_ladder) {
+  for (std::size_t offset = 0; offset < count_; ++offset) {
+    Ray& ray = rays_[offset];
+    for (const GuessBasis& basis : ray.open_guesses) {
+      ray.own.push_back(model.guess(basis, query_.next_answer(), ray.guesses, ray.prior_free_m));
+    }
+  }
+  for (std::size_t first = 0; first < count_; first += rays_per_ladder) {
+    const std::size_t end = std::min(first + rays_per_ladder, count_);
+    const Ray& middle = rays_[(first + end) / 2];
+    std::vector<HitHypothesis>& ladder = ladders_[first / rays_per_ladder];
+    for (HitHypothesis& hit : ladder) {
+      hit = model.stretch(hit.range_m, query_.next_answer(), middle.guesses, middle.prior_free_m);
+    }
+    for (std::size_t offset = first; offset < end; ++offset) {
+      Ray& ray = rays_[offset];
+      ray.hits.clear();
+      for (const HitHypothesis& hit : ladder) {
+        if (hit.range_m < ray.horizon_m) ray.hits.push_back(&hit);
+      }
+      for (const HitHypothesis& hit : ray.own) {
+        auto place = ray.hits.end();
+        while (place != ray.hits.begin() && place[-1]->range_m > hit.range_m) --place;
+        ray.hits.insert(place, &hit);
+      }
+    }
+  }
+}
+
+}  // namespace navmend::lidar

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vector>
+
+#include "lidar/fill/hit_model.hpp"
+#include "lidar/fill/object_tracker.hpp"
+#include "navmend/scan2d/detail/flank.hpp"
+#include "navmend/slam/detail/prior_map.hpp"
+
+namespace navmend::lidar {
+
+/// All that is known when a scan's hidden beams are estimated.
+struct Evidence {
+  const Scan& scan;  ///< Upright.
+  const scan2d::Deskew& deskew;
+  const std::vector<ReferenceView>& references;
+  const slam::PriorMap* prior;  ///< Null if there is none, or the scan's place in it is not known.
+  Pose2 prior_from_scanner;
+  float reach_m;  ///< The longest range that the scanner has returned.
+  float fit;      ///< Of the scan's match.
+  const ObjectTracker& objects;
+  ObjectTracker::Moment moment;
+};
+
+/// Lists the hits of each beam of a gap. It keeps its buffers from gap to gap.
+class HitFinder {
+ public:
+  /// In a `trial`, the references are taken to be blind in this gap too.
+  void find(const Evidence& evidence, const scan2d::Gap& gap, bool trial, const HitModel& model);
+
+  /// Nearest first, as far as the beam has any chance of going. Valid until the next find().
+  [[nodiscard]] const std::vector<const HitHypothesis*>& hits(std::size_t offset) const {
+    return rays_[offset].hits;
+  }
+
+  /// The chance that something that went out of sight hits a beam short of this range.
+  [[nodiscard]] float chance_blocked(std::size_t offset, float range_m) const;
+
+ private:
+  struct Ray {
+    [[nodiscard]] scan2d::Point at(float range_m) const { return start + range_m * direction; }
+
+    scan2d::Point start;
+    scan2d::Point direction;
+    scan2d::Point bearing;  ///< The direction as the scan has it, without the deskew.
+    Guesses guesses;
+    float prior_free_m = 0;
+    float horizon_m = 0;  ///< Surfaces almost surely end the beam by here.
+    std::vector<Cluster> clusters;
+    std::vector<HitHypothesis> own;  ///< Its surfaces, then its guesses.
+    std::vector<GuessBasis> open_guesses;
+    std::vector<const HitHypothesis*> hits;
+  };
+
+  void choose_references(const Evidence& evidence, const scan2d::Gap& gap, const BearingMask& mask);
+  void cast(const Evidence& evidence, const scan2d::Gap& gap, const BearingMask& mask);
+  void rate_surfaces(const HitModel& model, float reach_m);
+  void propose_guesses(const std::array<scan2d::Flank, 2>& flanks,
+                       const std::array<float, 2>& novelty);
+  void propose_stretches(std::size_t rays_per_ladder);
+  void rate_the_rest(const HitModel& model, std::size_t rays_per_ladder);
+
+  std::vector<ReferenceView> references_;  ///< Those that see this gap.
+  std::vector<OccludedTrack> occluded_;
+  OutlineCaster caster_;
+  VisibilityQuery query_;
+  std::size_t count_ = 0;
+  std::vector<Ray> rays_;  ///< The first count_ are in use.
+  std::vector<std::vector<HitHypothesis>>
+      ladders_;  ///< Stretches, shared by a few neighbouring rays.
+};
+
+}  // namespace navmend::lidar

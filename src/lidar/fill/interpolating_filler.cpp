@@ -1,0 +1,53 @@
+#include "navmend/lidar/interpolating_filler.hpp"
+
+#include <algorithm>
+
+#include "navmend/scan2d/detail/gaps.hpp"
+
+namespace navmend::lidar {
+
+using scan2d::blind_gaps;
+using scan2d::Chord;
+using scan2d::Gap;
+using scan2d::trial_gap;
+
+InterpolatingFiller::InterpolatingFiller(double max_bound_m) : Filler(max_bound_m) {
+  calibrators_.fill(Calibrator(10, 5000));
+}
+
+Calibrator& InterpolatingFiller::calibrator_for(float doubt_m) {
+  constexpr int kLeastOctave = -6;
+  const int last = static_cast<int>(calibrators_.size()) - 1;
+  return calibrators_[std::clamp(std::ilogb(doubt_m), kLeastOctave, kLeastOctave + last) -
+                      kLeastOctave];
+}
+
+void InterpolatingFiller::push(Scan scan) {
+  const std::vector<Gap> gaps = blind_gaps(scan);
+
+  const Gap trial = trial_gap(scan, gaps, random_);
+  if (const Chord chord(scan, trial); chord.exists()) {
+    for (std::size_t offset = 0; offset < trial.count; ++offset) {
+      const float truth_m = scan.measured_m(trial.beam(offset, scan.size()));
+      if (!std::isfinite(truth_m)) continue;
+      const float doubt_m = chord.doubt_m(offset);
+      const float range_m = chord.range_m(offset);
+      Calibrator& calibrator = calibrator_for(doubt_m);
+      count_trial({range_m, calibrator.bound(doubt_m)}, truth_m);
+      calibrator.observe(range_m - truth_m, doubt_m);
+    }
+  }
+
+  for (const Gap& gap : gaps) {
+    const Chord chord(scan, gap);
+    for (std::size_t offset = 0; chord.exists() && offset < gap.count; ++offset) {
+      const std::size_t beam = gap.beam(offset, scan.size());
+      const float doubt_m = chord.doubt_m(offset);
+      scan.ranges_m[beam] = chord.range_m(offset);
+      scan.bounds_m[beam] = calibrator_for(doubt_m).bound(doubt_m);
+    }
+  }
+  deliver(std::move(scan));
+}
+
+}  // namespace navmend::lidar

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+namespace navmend::lidar {
+
+/// The natural logarithm of a positive number, to 0.006. Features need no more, and take many.
+inline float rough_log(float value) {
+  std::int32_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  const float fraction = static_cast<float>(bits & 0x7FFFFF) * 0x1p-23F;
+  return 0.693147F *
+         (static_cast<float>(bits) * 0x1p-23F - 127 + 0.346F * fraction * (1 - fraction));
+}
+
+/// Logistic regression that starts from given weights and learns one example at a time, as an
+/// extended Kalman filter. It keeps a little doubt about its weights, and so never hits adapting.
+template <std::size_t kSize>
+class OnlineLogistic {
+ public:
+  using Features = std::array<float, kSize>;
+
+  explicit OnlineLogistic(const Features& weights) : weights_(weights) {
+    for (std::size_t i = 0; i < kSize; ++i) covariance_[i][i] = kFirstVariance;
+  }
+
+  [[nodiscard]] float log_odds(const Features& features) const {
+    static_assert(kSize % 4 == 0, "four sums at a time make one vector instruction");
+    std::array<float, 4> sums{};
+    for (std::size_t i = 0; i < kSize; ++i) sums[i % 4] += weights_[i] * features[i];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+  }
+
+  [[nodiscard]] float probability(const Features& features) const {
+    return 1 / (1 + std::exp(-std::clamp(log_odds(features), -20.0F, 20.0F)));
+  }
+
+  /// `weight` is what the example is worth beside an independent one.
+  void learn(const Features& features, bool outcome, float weight) {
+    constexpr float kDrift = 1e-7F;
+    constexpr float kNoNews = 0.003F;
+    const float expected = probability(features);
+    const float innovation = (outcome ? 1.0F : 0.0F) - expected;
+    if (std::abs(innovation) < kNoNews) return;
+    // The floor under the curvature keeps one sure but wrong answer from throwing the weights.
+    const float curvature =
+        weight * std::max(expected * (1 - expected), 0.1F * std::abs(innovation));
+
+    Features gain{};
+    for (std::size_t i = 0; i < kSize; ++i) {
+      for (std::size_t j = 0; j < kSize; ++j) gain[j] += covariance_[i][j] * features[i];
+    }
+    float variance = 0;
+    for (std::size_t i = 0; i < kSize; ++i) variance += gain[i] * features[i];
+    if (!(variance > 0 && variance < 1e6F)) return;
+    const float damping = 1 / (1 + curvature * variance);
+    for (std::size_t i = 0; i < kSize; ++i) {
+      weights_[i] += weight * innovation * damping * gain[i];
+      for (std::size_t j = 0; j < kSize; ++j) {
+        covariance_[i][j] -= curvature * damping * (gain[i] * gain[j]);
+      }
+      covariance_[i][i] += kDrift * curvature;
+    }
+  }
+
+ private:
+  static constexpr float kFirstVariance = 0.3F;
+
+  Features weights_;
+  std::array<Features, kSize> covariance_{};
+};
+
+}  // namespace navmend::lidar

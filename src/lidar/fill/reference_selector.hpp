@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "lidar/fill/visibility.hpp"
+#include "navmend/slam/detail/scan_matcher.hpp"
+
+namespace navmend::lidar {
+
+/// Chooses the views that are asked about a scan: those next to it in time, which know what is
+/// moving, and the keyframes around it.
+class ReferenceSelector {
+ public:
+  static constexpr int kFarthestLag = 32;  ///< In scans.
+
+  explicit ReferenceSelector(std::size_t keyframes) : keyframes_(keyframes) {}
+
+  /// For `frames[index]`. Valid until the matcher or the frames change.
+  const std::vector<ReferenceView>& call(const slam::ScanMatcher& matcher,
+                                         const std::deque<slam::MatchedScan>& frames,
+                                         std::size_t index);
+
+ private:
+  std::size_t keyframes_;
+  std::pair<std::int64_t, std::int64_t> asked_{-1, -1};  ///< For which scan, and after which.
+  std::int64_t picked_for_ = -1;                         ///< The scan number of the anchor.
+  std::vector<slam::Link> picked_;
+  std::vector<ReferenceView> references_;
+};
+
+}  // namespace navmend::lidar

@@ -1,0 +1,38 @@
+#include "navmend/scan2d/detail/beams.hpp"
+
+#include <algorithm>
+
+namespace navmend::scan2d {
+
+Scan upright(const Scan& scan) {
+  constexpr float kFarthestM = 1000;  // Beyond any planar scanner: a driver's word for no return.
+  constexpr float kNearestM = 0.001F;
+  constexpr double kFinestRad = 1e-6;
+  constexpr double kCoarsestRad = 0.4;
+  Scan result;
+  result.odom_from_scanner = scan.odom_from_scanner;
+  result.angle_step_rad = kCoarsestRad;
+  const double step_rad = std::abs(scan.angle_step_rad);
+  if (!(step_rad > kFinestRad && step_rad <= kCoarsestRad && std::isfinite(scan.first_angle_rad)) ||
+      step_rad * static_cast<double>(scan.size()) > 3 * kPi) {
+    return result;
+  }
+  result.bounds_m = scan.bounds_m;
+  result.ranges_m.resize(scan.size());
+  for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+    const float range_m = scan.measured_m(beam);
+    result.ranges_m[beam] = range_m > kFarthestM ? kInff : (range_m > kNearestM ? range_m : kNaNf);
+  }
+
+  const bool reverses = runs_clockwise(scan);
+  const double first_rad = scan.fan().angle_rad(reverses ? scan.size() - 1 : 0);
+  result.first_angle_rad = wrap_angle(scan.upside_down ? -first_rad : first_rad);
+  result.angle_step_rad = step_rad;
+  if (reverses) {
+    std::reverse(result.ranges_m.begin(), result.ranges_m.end());
+    std::reverse(result.bounds_m.begin(), result.bounds_m.end());
+  }
+  return result;
+}
+
+}  // namespace navmend::scan2d

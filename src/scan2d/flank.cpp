@@ -1,0 +1,67 @@
+#include "navmend/scan2d/detail/flank.hpp"
+
+#include <vector>
+
+namespace navmend::scan2d {
+namespace {
+
+/// The returns beside a gap, going away from it, up to a longer run without any.
+std::vector<Point> returns_beside(const Scan& scan, const Gap& gap, int side) {
+  constexpr double kFarthestRad = 0.35;
+  constexpr double kDropoutRad = 0.08;
+  const auto beams = static_cast<std::ptrdiff_t>(scan.size());
+  const auto edge = static_cast<std::ptrdiff_t>(side < 0 ? gap.first : gap.first + gap.count - 1);
+  const bool wraps = scan.fan().is_full_turn();
+  std::vector<Point> points;
+  std::ptrdiff_t last_return = 0;
+  for (std::ptrdiff_t away = 1; away <= beams - static_cast<std::ptrdiff_t>(gap.count); ++away) {
+    const std::ptrdiff_t beam = wraps ? (edge + side * away + beams) % beams : edge + side * away;
+    if (beam < 0 || beam >= beams || (away - 1) * scan.angle_step_rad > kFarthestRad ||
+        (away - 1 - last_return) * scan.angle_step_rad > kDropoutRad) {
+      break;
+    }
+    if (!std::isfinite(scan.ranges_m[beam])) continue;
+    points.push_back(scan.ranges_m[beam] * heading(static_cast<float>(scan.fan().angle_rad(beam))));
+    last_return = away;
+  }
+  return points;
+}
+
+}  // namespace
+
+Flank::Flank(const Scan& scan, const Gap& gap, int side) {
+  const std::vector<Point> points = returns_beside(scan, gap, side);
+  if (points.empty()) return;
+  end_ = points[0];
+  const float tolerance_m = 0.03F + 0.004F * length(end_);
+
+  // Fits a line to ever more points, until one is off it.
+  Point sum;
+  Point doubled;  // The sum of the points squared as complex numbers.
+  Point mean = end_;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Point p = points[i] - points[0];
+    if (i >= 2 && std::abs(cross(along_, points[i] - mean)) > tolerance_m) break;
+    sum = sum + p;
+    doubled = doubled + Point{p.x * p.x - p.y * p.y, 2 * p.x * p.y};
+    const float share = 1 / static_cast<float>(i + 1);
+    const Point spread = doubled - share * Point{sum.x * sum.x - sum.y * sum.y, 2 * sum.x * sum.y};
+    along_ = heading(std::atan2(spread.y, spread.x) / 2);
+    mean = points[0] + share * sum;
+    if (i >= 2) straight_m_ = length(p);
+  }
+  constexpr float kShortestWallM = 0.1F;
+  if (straight_m_ < kShortestWallM) {
+    straight_m_ = 0;
+  } else {
+    end_ = mean + dot(end_ - mean, along_) * along_;
+  }
+}
+
+float Flank::range_m(Point direction) const {
+  if (straight_m_ == 0) return length(end_);
+  const float found_m = cross(end_, along_) / cross(direction, along_);
+  return found_m > 0 ? found_m : kNaNf;
+}
+
+}  // namespace navmend::scan2d

@@ -1,0 +1,169 @@
+#include "navmend/slam/detail/keyframe_map.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <tuple>
+#include <utility>
+
+#include "navmend/slam/detail/pose_graph.hpp"
+
+namespace navmend::slam {
+
+using scan2d::distance_m;
+using scan2d::separation_m;
+using scan2d::View;
+
+namespace {
+
+constexpr std::size_t kMaxInheritedLinks = 12;
+
+/// Small views are charged this much, since some work on each keyframe grows with their number.
+constexpr std::size_t kLeastViewBytes = 4000;
+
+/// How far along links, and among how many, a keyframe's likes are looked for.
+constexpr double kKinWayM = 6;
+constexpr std::size_t kMostKin = 50;
+
+std::size_t cost_of(const View& view) { return std::max(view.bytes(), kLeastViewBytes); }
+
+}  // namespace
+
+KeyframeId KeyframeMap::add(const Pose2& pose, std::shared_ptr<const View> view,
+                            std::int64_t scan) {
+  if (free_.empty()) {
+    free_.push_back(static_cast<KeyframeId>(keyframes_.size()));
+    keyframes_.emplace_back();
+  }
+  const KeyframeId id = free_.back();
+  free_.pop_back();
+  bytes_ += cost_of(*view);
+  keyframes_[id] = {pose, std::move(view), scan, added_++, {}};
+  return id;
+}
+
+void KeyframeMap::link(KeyframeId a, KeyframeId b, double length_m) {
+  if (a == b) return;
+  for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
+    std::vector<Link>& links = keyframes_[from].links;
+    const auto known = std::find_if(links.begin(), links.end(),
+                                    [other = to](const Link& link) { return link.to == other; });
+    if (known == links.end()) {
+      links.push_back({to, static_cast<float>(length_m)});
+    } else {
+      known->length_m = std::min(known->length_m, static_cast<float>(length_m));
+    }
+  }
+}
+
+void KeyframeMap::replace_view(KeyframeId id, std::shared_ptr<const View> view) {
+  bytes_ += cost_of(*view) - cost_of(*keyframes_[id].view);
+  keyframes_[id].view = std::move(view);
+}
+
+void KeyframeMap::remove(KeyframeId id, KeyframeId heir) {
+  const Keyframe gone = std::exchange(keyframes_[id], {});
+  for (const Link& old : gone.links) {
+    std::vector<Link>& links = keyframes_[old.to].links;
+    links.erase(
+        std::find_if(links.begin(), links.end(), [id](const Link& link) { return link.to == id; }));
+    if (keyframes_[heir].links.size() < kMaxInheritedLinks || links.size() < 2) {
+      link(heir, old.to, old.length_m + distance_m(gone.pose, keyframes_[heir].pose));
+    }
+  }
+  bytes_ -= cost_of(*gone.view);
+  free_.push_back(id);
+}
+
+void KeyframeMap::prune(KeyframeId newest) {
+  constexpr double kTwinM = 0.15;
+  Keyframe& fresh = keyframes_[newest];
+  const std::int64_t safe_from = fresh.scan - kSafeScans;
+  for (const Link& link : around(newest, kKinWayM, kMostKin)) {
+    Keyframe& old = keyframes_[link.to];
+    const double apart_m = separation_m(old.pose, fresh.pose);
+    old.rarity_m = std::min(old.rarity_m, static_cast<float>(apart_m));
+    if (old.scan < safe_from && apart_m < kTwinM) remove(link.to, newest);
+  }
+  fresh.rarity_m = rarity_of(newest).beyond_m;
+
+  while (bytes_ > budget_bytes_ && remove_commonest(safe_from, newest)) continue;
+  // Only scans of tens of thousands of beams get here.
+  constexpr std::size_t kMostOverdraft = 5;
+  while (bytes_ > kMostOverdraft * budget_bytes_ && remove_commonest(fresh.scan, newest)) continue;
+}
+
+// By the nearest alone, a row of close views would be eaten away from its end.
+KeyframeMap::Rarity KeyframeMap::rarity_of(KeyframeId id) const {
+  const auto apart_m = [this](KeyframeId a, KeyframeId b) {
+    return static_cast<float>(separation_m(keyframes_[a].pose, keyframes_[b].pose));
+  };
+  const std::vector<Link> kin = around(id, kKinWayM, kMostKin);
+  // One that agrees with no other, such as a lost scan, is of no use to any.
+  if (kin.size() == 1) return {0, std::nullopt};
+  const KeyframeId nearest = std::min_element(kin.begin() + 1, kin.end(), [&](Link a, Link b) {
+                               return apart_m(id, a.to) < apart_m(id, b.to);
+                             })->to;
+  float beyond_m = kWhollyNewM;
+  for (auto other = kin.begin() + 1; other != kin.end(); ++other) {
+    const float other_m = apart_m(id, other->to);
+    if (other_m < beyond_m && other_m < apart_m(nearest, other->to)) beyond_m = other_m;
+  }
+  return {beyond_m, nearest};
+}
+
+bool KeyframeMap::remove_commonest(std::int64_t before_scan, KeyframeId newest) {
+  while (true) {
+    Keyframe* commonest = nullptr;
+    for (Keyframe& keyframe : keyframes_) {
+      if (!keyframe.view || keyframe.scan >= before_scan) continue;
+      if (commonest == nullptr || std::tie(keyframe.rarity_m, keyframe.scan) <
+                                      std::tie(commonest->rarity_m, commonest->scan)) {
+        commonest = &keyframe;
+      }
+    }
+    if (commonest == nullptr) return false;
+
+    const auto id = static_cast<KeyframeId>(commonest - keyframes_.data());
+    const Rarity rarity = rarity_of(id);
+    if (rarity.beyond_m > std::exchange(commonest->rarity_m, rarity.beyond_m)) continue;
+    remove(id, rarity.nearest.value_or(commonest->links.empty() ? newest : commonest->links[0].to));
+    return true;
+  }
+}
+
+std::vector<Link> KeyframeMap::around(KeyframeId from, double way_m, std::size_t most) const {
+  using Step = std::pair<float, KeyframeId>;
+  std::priority_queue<Step, std::vector<Step>, std::greater<>> front;
+  std::vector<float> shortest_m(keyframes_.size(), static_cast<float>(way_m));
+  std::vector<Link> found;
+  front.emplace(0, from);
+  shortest_m[from] = 0;
+  while (!front.empty() && found.size() < most) {
+    const auto [so_far_m, id] = front.top();
+    front.pop();
+    if (so_far_m > shortest_m[id]) continue;
+    found.push_back({id, so_far_m});
+    for (const Link& link : keyframes_[id].links) {
+      if (so_far_m + link.length_m >= shortest_m[link.to]) continue;
+      shortest_m[link.to] = so_far_m + link.length_m;
+      front.emplace(shortest_m[link.to], link.to);
+    }
+  }
+  return found;
+}
+
+bool KeyframeMap::close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b) {
+  // A few keyframes can take up a small miss, which saves much time on a large site.
+  constexpr double kMovedPerM = 2000;
+  constexpr double kMostMoved = 1500;
+  constexpr double kNegligibleM = 0.015;
+  constexpr double kSlackM = 0.3;  // A closure is less sure than a step.
+  link(a, b, a_from_b.distance_m() + kSlackM);
+  const double miss_m = separation_m(keyframes_[a].pose * a_from_b, keyframes_[b].pose);
+  if (miss_m < kNegligibleM) return false;
+  const auto bent = static_cast<std::size_t>(std::min(kMovedPerM * miss_m, kMostMoved));
+  optimize_pose_graph(keyframes_, around(b, kInf, bent), {a, b, a_from_b});
+  return true;
+}
+
+}  // namespace navmend::slam

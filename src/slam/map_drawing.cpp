@@ -1,0 +1,135 @@
+#include "navmend/slam/detail/map_drawing.hpp"
+
+#include <algorithm>
+
+namespace navmend::slam {
+
+using scan2d::heading;
+using scan2d::Outline;
+using scan2d::Point;
+using scan2d::Rigid;
+using scan2d::View;
+
+namespace {
+
+constexpr double kFinestCellM = 0.05;
+constexpr double kMostCells = 40e6;
+constexpr std::size_t kLeastRays = 720;  ///< Fewer would leave the floor striped.
+constexpr float kMarginM = 0.5F;
+
+// The odds of a cell being occupied. Beams graze walls and slip past posts, so a hit counts more.
+constexpr int kHit = 6;
+constexpr int kMiss = -2;
+constexpr int kSurest = 24;
+constexpr std::int8_t kNeverSeen = -128;
+
+struct Placed {
+  const View* view;
+  Pose2 pose;
+};
+
+OccupancyGrid grid_around(const std::vector<Placed>& views) {
+  const Pose2& first = views.front().pose;
+  Point low;
+  Point high;
+  for (const auto& [view, pose] : views) {
+    const Rigid from_view({pose.x_m - first.x_m, pose.y_m - first.y_m, pose.yaw_rad});
+    const auto include = [&](Point at) {
+      low = {std::min(low.x, at.x - kMarginM), std::min(low.y, at.y - kMarginM)};
+      high = {std::max(high.x, at.x + kMarginM), std::max(high.y, at.y + kMarginM)};
+    };
+    include(from_view.shift);
+    for (const Outline::Vertex& vertex : view->outline.vertices) include(from_view(vertex.at));
+  }
+  const Point size = high - low;
+  OccupancyGrid grid;
+  grid.cell_m = kFinestCellM * std::ceil(std::sqrt(size.x * size.y / kMostCells) / kFinestCellM);
+  grid.width = static_cast<int>(size.x / grid.cell_m) + 2;
+  grid.height = static_cast<int>(size.y / grid.cell_m) + 2;
+  grid.map_from_grid = {grid.cell_m * std::floor((first.x_m + low.x) / grid.cell_m),
+                        grid.cell_m * std::floor((first.y_m + low.y) / grid.cell_m), 0};
+  return grid;
+}
+
+class Canvas {
+ public:
+  explicit Canvas(OccupancyGrid grid)
+      : grid_(std::move(grid)), odds_(grid_.index(0, grid_.height), kNeverSeen) {}
+
+  void draw(const Placed& placed) {
+    const Rigid from_view(grid_.map_from_grid.inverse() * placed.pose);
+    const auto cell_m = static_cast<float>(grid_.cell_m);
+    const std::vector<float>& clear_m = placed.view->clear_m;
+    const std::size_t rays_per_bin = (kLeastRays + clear_m.size() - 1) / clear_m.size();
+    const std::size_t rays = rays_per_bin * clear_m.size();
+    const auto step_rad = static_cast<float>(2 * kPi) / static_cast<float>(rays);
+    for (std::size_t ray = 0; ray < rays; ++ray) {
+      const Point direction =
+          heading((static_cast<float>(ray) + 0.5F) * step_rad - static_cast<float>(kPi));
+      const auto at = [&](float range_m) { return from_view(range_m * direction); };
+      // Near the scanner rays crowd, so every second starts later, and of the rest every second.
+      const auto crowd = static_cast<float>(2 * (ray & (~ray + 1)));
+      const float start_m = ray == 0 ? 0 : cell_m / (crowd * step_rad);
+      const float end_m = clear_m[ray / rays_per_bin];
+      const float sure_m = end_m - 1.5F * cell_m;
+      if (start_m >= sure_m || std::isinf(end_m)) continue;  // No return may be a black wall.
+      add_line(at(start_m), at(sure_m), kMiss);
+      add_line(at(sure_m), at(end_m - cell_m / 2), 0);  // Seen, but too close to wear a wall away.
+    }
+    const std::vector<Outline::Vertex>& vertices = placed.view->outline.vertices;
+    for (std::size_t i = 0; i + 1 < vertices.size(); ++i) {
+      if (vertices[i].solidity == 0) continue;
+      add_line(from_view(vertices[i].at), from_view(vertices[i + 1].at),
+               static_cast<int>(kHit * vertices[i].solidity));
+    }
+  }
+
+  OccupancyGrid finish() && {
+    grid_.cells.reserve(odds_.size());
+    for (const std::int8_t odds : odds_) {
+      grid_.cells.push_back(odds == kNeverSeen ? Cell::kUnknown
+                                               : (odds > 0 ? Cell::kOccupied : Cell::kFree));
+    }
+    return std::move(grid_);
+  }
+
+ private:
+  void add_line(Point from, Point to, int change) {
+    const auto per_m = static_cast<float>(1 / grid_.cell_m);
+    const Point span = per_m * (to - from);
+    const int steps = static_cast<int>(std::max(std::abs(span.x), std::abs(span.y))) + 1;
+    const Point step = (1 / static_cast<float>(steps)) * span;
+    for (int i = 0; i < steps; ++i) {
+      const Point at = per_m * from + (static_cast<float>(i) + 0.5F) * step;
+      if (!grid_.contains(static_cast<int>(at.x), static_cast<int>(at.y))) return;
+      std::int8_t& odds = odds_[grid_.index(static_cast<int>(at.x), static_cast<int>(at.y))];
+      odds = static_cast<std::int8_t>(
+          std::clamp((odds == kNeverSeen ? 0 : odds) + change, -kSurest / 2, kSurest));
+    }
+  }
+
+  OccupancyGrid grid_;
+  std::vector<std::int8_t> odds_;
+};
+
+}  // namespace
+
+OccupancyGrid draw_map(const KeyframeMap& graph, const Pose2& map_from_graph) {
+  std::vector<const Keyframe*> keyframes;
+  for (const Keyframe& keyframe : graph.slots()) {
+    if (keyframe.view) keyframes.push_back(&keyframe);
+  }
+  if (keyframes.empty()) return {};
+  std::sort(keyframes.begin(), keyframes.end(), [](auto* a, auto* b) { return a->scan < b->scan; });
+  std::vector<Placed> views;
+  views.reserve(keyframes.size());
+  for (const Keyframe* keyframe : keyframes) {
+    views.push_back({keyframe->view.get(), map_from_graph * keyframe->pose});
+  }
+
+  Canvas canvas(grid_around(views));
+  for (const Placed& view : views) canvas.draw(view);
+  return std::move(canvas).finish();
+}
+
+}  // namespace navmend::slam
