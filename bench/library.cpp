@@ -96,7 +96,7 @@ template <Kind kKind>
 report::Json engine_cost(const Request& request) {
   auto options = request.read<engine::EngineOptions>();
   options.causal = true;
-  jobs::load_scan_files(request.files, options.defaults.scan, silent_monitor());
+  jobs::load_scan_files(options.defaults.scan, silent_monitor());
   engine::Engine engine(options, [](Sample&& /*made*/) {});
   return streaming_cost(samples_of(request), kKind,
                         [&](Sample&& sample) { engine.push(std::move(sample)); });

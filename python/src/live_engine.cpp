@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "navmend/io/ros_types.hpp"
+#include "navmend/jobs/file_guard.hpp"
 #include "navmend/jobs/forecast.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/report/fixes.hpp"
@@ -24,7 +25,7 @@ engine::EngineOptions causal_options() {
 }  // namespace
 
 LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor)
-    : files_{{}, {}, keywords.config}, engine_(causal_options(), [this](Sample&& made) {
+    : engine_(causal_options(), [this](Sample&& made) {
         std::string name = made.stream->name;
         made_.push_back({std::move(name), std::move(made)});
       }) {
@@ -34,7 +35,8 @@ LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor)
   const Settings settings = keywords.settings(known);
   settings.apply(known);
   settings.read_sections(options_);
-  jobs::load_scan_files(files_, options_.defaults.repair.scan, monitor);
+  jobs::protect_files({{}, {}, keywords.config}, options_);
+  jobs::load_scan_files(options_.defaults.repair.scan, monitor);
 }
 
 std::unique_lock<std::mutex> LiveEngine::lock_unfinished() {
@@ -51,8 +53,9 @@ const StreamPtr& LiveEngine::stream_named(const std::string& name, Kind kind, Mo
   }
   engine::StreamOptions own = options_.of(name).repair;
   if (kind == Kind::kScan && &options_.of(name) != &options_.defaults) {
-    jobs::load_scan_files(files_, own.scan, monitor);
+    jobs::load_scan_files(own.scan, monitor);
   }
+  if (kind == Kind::kScan) jobs::claim_map_file(own.scan, saved_maps_);
   if (kind == Kind::kScan && !own.scan.blind) {
     monitor.warn(fmt::format(
         "{} has no sectors, so nothing is masked: give blind, or the config that check saves",

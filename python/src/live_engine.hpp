@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -52,7 +53,7 @@ class LiveEngine {
   const StreamPtr& stream_named(const std::string& name, Kind kind, Monitor& monitor);
 
   std::mutex mutex_;
-  jobs::Files files_;
+  std::set<std::filesystem::path> saved_maps_;
   PerStream<node::TopicOptions> options_;
   io::EstimatesAs estimates_as_ = io::EstimatesAs::kMarked;
   engine::Engine engine_;

@@ -76,7 +76,7 @@ MapDescription read_map_description(const std::filesystem::path& file) {
 }
 
 /// A map that was moved often still names its image by a path of the robot, or of Windows.
-std::filesystem::path find_map_image(const std::filesystem::path& yaml_file, std::string named) {
+std::filesystem::path find_image(const std::filesystem::path& yaml_file, std::string named) {
   std::error_code unknown;
   const std::filesystem::path as_named = yaml_file.parent_path() / named;
   std::replace(named.begin(), named.end(), '\\', '/');
@@ -101,7 +101,7 @@ Cell cell_of_grey(int grey, const MapDescription& map) {
 
 OccupancyGrid read_map(const std::filesystem::path& yaml_file) {
   const MapDescription map = read_map_description(yaml_file);
-  const MapImage image = read_map_image(find_map_image(yaml_file, map.image));
+  const MapImage image = read_map_image(find_image(yaml_file, map.image));
   std::array<Cell, 256> cell_of{};
   for (int grey = 0; grey < 256; ++grey) cell_of[grey] = cell_of_grey(grey, map);
 
@@ -115,6 +115,10 @@ OccupancyGrid read_map(const std::filesystem::path& yaml_file) {
     }
   }
   return grid;
+}
+
+std::filesystem::path find_map_image(const std::filesystem::path& yaml_file) {
+  return find_image(yaml_file, read_map_description(yaml_file).image);
 }
 
 std::filesystem::path map_image_path(const std::filesystem::path& yaml_file) {

@@ -100,8 +100,7 @@ void describe(CheckOptions& options, OptionTable& table) {
 }
 
 report::Summary check(const Files& files, const CheckOptions& options, Monitor& monitor) {
-  protect_inputs(files, options.config_file);
-  protect_inputs(files, options.laser_filters_file);
+  protect_files(files, options);
   const io::Log log = open_log(files, options.log, monitor);
   Surveys surveys;
   std::optional<Sketch> sketch;

@@ -33,34 +33,6 @@ void describe(ReportOptions& options, OptionTable& table) {
       .flag("FILE.html");
 }
 
-/// The files that the command's own options name, for any stream: those it reads, and writes.
-std::vector<std::filesystem::path> files_in(const Command& command, const Settings& settings) {
-  OptionTable own;
-  command.describe(own);
-  std::vector<std::filesystem::path> files;
-  OptionTable table;
-  for (const Option& option : own.options()) {
-    if (!option.is_path) continue;
-    table.add_custom(option.name, "", "",
-                     [&files](std::string_view file) { files.emplace_back(file); });
-  }
-  settings.apply(table);
-  for (const std::string& stream : settings.streams()) settings.apply(table, stream);
-  return files;
-}
-
-/// Throws UsageError if the report would replace another of the job's files.
-void protect_from_report(const Files& files, std::vector<std::filesystem::path> others) {
-  protect_inputs(files, files.report);
-  protect_inputs(others, files.report);
-  others.push_back(files.output);
-  for (const std::filesystem::path& other : others) {
-    if (other.empty() || !is_same_place(other, files.report)) continue;
-    throw UsageError(
-        fmt::format("{}: is named as both an output and the report", files.report.string()));
-  }
-}
-
 }  // namespace
 
 OptionTable options_of(const Command& command) {
@@ -84,10 +56,8 @@ report::Summary run(const Command& command, Files files, const Settings& setting
                     std::string_view invocation) {
   if (command.has_report) files.report = settings.read<ReportOptions>().file;
   std::optional<OutputFile> page;
-  if (!files.report.empty()) {
-    protect_from_report(files, files_in(command, settings));
-    page.emplace(files.report);  // Now, so that a bad name fails before the work.
-  }
+  // Now, so that a bad name fails before the work.
+  if (!files.report.empty()) page.emplace(files.report);
 
   const int threads = settings.read<RunOptions>().threads;
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,

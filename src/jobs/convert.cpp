@@ -68,6 +68,7 @@ void describe(ConvertOptions& options, OptionTable& table) {
 
 report::Summary convert(const Files& files, const ConvertOptions& options, Monitor& monitor) {
   const io::OutputFormat& format = format_of(files, options.write);
+  protect_files(files, io::FileKind::kLog);
   const io::Log log = open_log(files, options.log, monitor);
   const std::shared_ptr<Sink> sink = create_output(files, options.write, monitor);
   std::vector<StreamCount> written;

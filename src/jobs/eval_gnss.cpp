@@ -43,6 +43,7 @@ void describe(EvalGnssOptions& options, OptionTable& table) {
 }
 
 report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Monitor& monitor) {
+  protect_files(files);
   const io::Log log = open_log(files, options.log, monitor);
   const Census census = read_placed(log, "Reading", {true, false}, [](Sample&& /*sample*/) {});
   const Selection selection(log, census, options.log.streams);

@@ -110,11 +110,12 @@ void describe(EvalScanOptions& options, OptionTable& table) {
 }
 
 report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Monitor& monitor) {
+  protect_files(files, options.fill);
   const io::Log log = open_log(files, options.log, monitor);
   const TestedScans scans = pick_scans(log, options.log);
   engine::ScanOptions setup{options.hidden, options.fill.of(scans.name)};
   const bool learners_alone = options.learning.stands_alone(setup.fill);
-  if (!learners_alone) load_scan_files(files, setup, monitor);
+  if (!learners_alone) load_scan_files(setup, monitor);
   const engine::ScanFindings& findings = scans.findings;
   if (setup.fill.model) setup.fill.model->require_scanner(findings.fan, scans.name);
   const eval::Hiding hiding{setup.blind.value_or(eval::wheel_sectors(findings.fan, findings.blind)),

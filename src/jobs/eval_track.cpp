@@ -31,6 +31,7 @@ void describe(EvalTrackOptions& options, OptionTable& table) {
 }
 
 report::Summary eval_track(const Files& files, const EvalTrackOptions& options, Monitor& monitor) {
+  protect_files(files, options.trial);
   const TrackLog log(files, options.log, monitor);
   PoseKeeper keeper;
   keeper.name = log.stream().name;

@@ -23,9 +23,9 @@ io::ForecastTable::Row forecast_row(const track::Forecast& forecast, std::size_t
 }
 
 report::Summary forecast(const Files& files, const ForecastOptions& options, Monitor& monitor) {
+  protect_files(files, io::FileKind::kTrackTable, options.forecast);
   const TrackLog log(files, options.log, monitor);
   const track::ForecastOptions& own = options.forecast.of(log.stream().name);
-  protect_inputs({own.model_file}, files.output);
   std::optional<io::ForecastTable> table;
   if (!writes_to_memory(files)) {
     table.emplace(files.output, log.has_height(), log.stream().kind == Kind::kFix);

@@ -11,6 +11,7 @@
 #include "navmend/base/text.hpp"
 #include "navmend/io/pty.hpp"
 #include "navmend/io/serial_port.hpp"
+#include "navmend/jobs/file_guard.hpp"
 #include "navmend/relay/baud_finder.hpp"
 #include "navmend/relay/relay.hpp"
 #include "navmend/report/fixes.hpp"
@@ -228,7 +229,7 @@ report::Summary live(const Files& files, const LiveOptions& options, Monitor& mo
     throw UsageError(fmt::format("--baud is {}: expected a standard rate", *options.baud),
                      "such as 9600, 38400 or 115200; without --baud the rate is found");
   }
-  protect_inputs(files, options.pty);
+  protect_files(files, options);
   LiveRun run(files.inputs[0], options, monitor);
   run.run();
   return run.summary();

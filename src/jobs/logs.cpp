@@ -41,7 +41,6 @@ void describe(LogOptions& options, OptionTable& table) {
 }
 
 io::Log open_log(const Files& files, const LogOptions& options, Monitor& monitor) {
-  protect_inputs(files, files.output);
   return {files.inputs, options.read, monitor, options.streams,
           files.memory != nullptr ? files.memory->inputs : std::vector<io::HeldPart>()};
 }

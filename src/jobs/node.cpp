@@ -5,6 +5,7 @@
 #include <map>
 
 #include "navmend/base/text.hpp"
+#include "navmend/jobs/file_guard.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/node/node.hpp"
 
@@ -14,19 +15,18 @@ namespace {
 /// An estimate goes out at most this long after it is due.
 constexpr std::chrono::milliseconds kTickPeriod(10);
 
-std::unique_ptr<Sink> open_record(const Files& files, Monitor& monitor) {
-  if (files.output.empty()) return nullptr;
-  protect_inputs(files, files.output);
-  const io::OutputFormat& format = io::output_format(files.output, {});
+std::unique_ptr<Sink> open_record(const std::filesystem::path& file, Monitor& monitor) {
+  if (file.empty()) return nullptr;
+  const io::OutputFormat& format = io::output_format(file, {});
   if (!format.is_bag()) {
-    throw UsageError(fmt::format("{}: a record must be a bag", files.output.string()),
+    throw UsageError(fmt::format("{}: a record must be a bag", file.string()),
                      "end its name in .mcap, .bag or .db3");
   }
   // A node that is restarted would otherwise replace the record of the run that went wrong.
-  if (exists(files.output)) {
-    throw OutputError(files.output, "already exists", "move it away, or record under another name");
+  if (exists(file)) {
+    throw OutputError(file, "already exists", "move it away, or record under another name");
   }
-  return format.create(files.output, {}, monitor);
+  return format.create(file, {}, monitor);
 }
 
 /// Passes a fault on when it starts or changes, rather than once a second.
@@ -66,12 +66,15 @@ report::Summary summarize_node(const std::vector<io::Diagnostic>& statuses) {
 
 report::Summary run_node(node::Transport& transport, const Files& files,
                          const node::NodeOptions& options, Monitor& monitor) {
-  const Files used{files.inputs, options.record_file, files.config};
+  protect_files(files, options, PerStream<node::TopicOptions>(options));
   std::vector<node::Topic> topics = node::plan_topics(options, transport, monitor);
+  std::set<std::filesystem::path> saved_maps;
   for (node::Topic& topic : topics) {
-    if (topic.kind == Kind::kScan) load_scan_files(used, topic.options.repair.scan, monitor);
+    if (topic.kind != Kind::kScan) continue;
+    load_scan_files(topic.options.repair.scan, monitor);
+    claim_map_file(topic.options.repair.scan, saved_maps);
   }
-  const std::unique_ptr<Sink> record = open_record(used, silent_monitor());
+  const std::unique_ptr<Sink> record = open_record(options.record_file, silent_monitor());
 
   node::Node node(transport, topics, options, record.get());
   FaultLog faults(monitor);

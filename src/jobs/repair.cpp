@@ -63,15 +63,11 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
   for (const StreamPtr& stream : repaired) {
     if (stream->kind != Kind::kScan) continue;
     engine::StreamOptions own = options.of(stream->name);
-    load_scan_files(files, own.scan, monitor);
+    load_scan_files(own.scan, monitor);
     engine::ScanFindings& findings = found.scans[stream->name];
     const lidar::FillOptions& fill = own.scan.fill;
     if (fill.model) fill.model->require_scanner(findings.fan, stream->name);
-    if (fill.save_map_file && !saved_maps.insert(*fill.save_map_file).second) {
-      throw UsageError(
-          fmt::format("{}: several scanners would write this map", fill.save_map_file->string()),
-          "pick one with --stream, or give save_map in each one's section of the config");
-    }
+    claim_map_file(own.scan, saved_maps);
     if (own.scan.blind) findings.take_given(*own.scan.blind);
     own.scan.blind = findings.blind;
     options.streams[stream->name] = std::move(own);
@@ -144,6 +140,7 @@ void describe(RepairOptions& options, OptionTable& table) {
 
 report::Summary repair(const Files& files, const RepairOptions& options, Monitor& monitor) {
   const io::OutputFormat& format = format_of(files, options.write);
+  protect_files(files, io::FileKind::kLog, PerStream<engine::StreamOptions>(options.engine));
   const io::Log log = open_log(files, options.log, monitor);
   const std::shared_ptr<Sink> sink = create_output(files, options.write, monitor);
 

@@ -5,6 +5,7 @@
 #include "jobs/recorded_commands.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/io/map_file.hpp"
+#include "navmend/jobs/file_guard.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/streams.hpp"
 #include "navmend/report/table.hpp"
@@ -62,14 +63,11 @@ void describe(SimulateOptions& options, OptionTable& table) {
 
 report::Summary simulate(const Files& files, const SimulateOptions& options, Monitor& monitor) {
   const io::OutputFormat& format = io::output_format(files.output, options.write);
-  protect_inputs(files, files.output);
+  protect_files(files, io::FileKind::kLog, options);
   const OccupancyGrid map =
       files.inputs.empty() ? twin::factory_floor() : io::read_map(files.inputs.front());
   std::optional<RecordedCommands> recorded;
-  if (!options.commands_file.empty()) {
-    protect_inputs(std::vector{options.commands_file}, files.output);
-    recorded.emplace(options, monitor);
-  }
+  if (!options.commands_file.empty()) recorded.emplace(options, monitor);
   const auto start = [&] {
     auto simulator = std::make_unique<twin::Simulator>(map, options.twin,
                                                        recorded ? recorded->replay() : nullptr);

@@ -129,6 +129,7 @@ void describe(TrainScanOptions& options, OptionTable& table) {
 report::Summary train_scan(const Files& files, const PerStream<TrainScanOptions>& options,
                            Monitor& monitor) {
   require_sectors(options.defaults.blind || !options.streams.empty());
+  protect_files(files, io::FileKind::kScanModel);
   const io::Log log = open_log(files, options.defaults.log, monitor);
   OutputFile output(files.output);
   GatheredScans gathered = gather_scans(log, options.defaults.log.streams);

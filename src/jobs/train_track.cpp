@@ -58,10 +58,10 @@ void describe(TrainTrackOptions& options, OptionTable& table) {
 
 report::Summary train_track(const Files& files, const TrainTrackOptions& options,
                             Monitor& monitor) {
+  protect_files(files, io::FileKind::kTrackModel, options.track);
   const TrackLog log(files, options.log, monitor);
   engine::TrackOptions track = options.track.of(log.stream().name);
   track.wheels = log.wheels(track.wheels);
-  protect_inputs({track.forecast.model_file}, files.output);
   OutputFile file(files.output);
   track.watch.trusts_poses = true;
 

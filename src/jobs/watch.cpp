@@ -18,10 +18,10 @@ void describe(WatchOptions& options, OptionTable& table) {
 
 report::Summary watch(const Files& files, const WatchOptions& options, Monitor& monitor) {
   constexpr std::size_t kMostInSummary = 1000;
+  protect_files(files, io::FileKind::kTrackTable, options.track);
   const TrackLog log(files, options.log, monitor);
   engine::TrackOptions track = options.track.of(log.stream().name);
   track.wheels = log.wheels(track.wheels);
-  protect_inputs({track.forecast.model_file}, files.output);
   std::optional<io::AlarmTable> table;
   if (!writes_to_memory(files)) table.emplace(files.output);
 

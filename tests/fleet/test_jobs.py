@@ -97,6 +97,14 @@ class TestInASession:
         assert done() == GOOD[:2]
         assert done(causal=True) == GOOD[:2]
 
+    def test_swapped_folders_do_not_replace_the_logs(self, spark):
+        fleet.repair(LOGS, OUT, master=spark, pattern="*.mcap")
+        recorded = (LOGS / GOOD[0]).read_bytes()
+        table = fleet.repair(OUT, LOGS, master=spark)
+        assert statuses(table) == dict.fromkeys(GOOD[:2], "failed")
+        assert "no fleet job made it" in table["error"][0]
+        assert (LOGS / GOOD[0]).read_bytes() == recorded
+
     def test_a_bag_folder_is_one_log(self, spark):
         (LOGS / "c/run").mkdir(parents=True)
         for part, name in enumerate(GOOD[:2]):

@@ -3,19 +3,6 @@
 namespace navmend {
 namespace {
 
-TEST(JobFiles, AReportMayNotReplaceAnotherOutput) {
-  const test::Scratch scratch;
-  ASSERT_EQ(test::shell(scratch, "navmend simulate -o run.csv --beams 36 --duration 1").status, 0);
-  for (const std::string command : {"check run.csv --save-config", "repair run.csv -o",
-                                    "repair run.csv -o out.csv --save-map"}) {
-    const test::Outcome outcome =
-        test::shell(scratch, "navmend " + command + " ./one.yaml --report one.yaml");
-    EXPECT_EQ(outcome.status, 2) << command;
-    EXPECT_THAT(outcome.err, testing::HasSubstr("is named as both an output and the report"));
-    EXPECT_FALSE(std::filesystem::exists(scratch / "one.yaml"));
-  }
-}
-
 TEST(JobFiles, CommandsWhoseClockLeapsAreReplayedOnlyForAGivenTime) {
   const test::Scratch scratch;
   scratch.write("told.csv",

@@ -9,6 +9,9 @@ namespace navmend::io {
 /// Reads a ROS map_server map: its YAML file, and the image that this names. Throws InputError.
 OccupancyGrid read_map(const std::filesystem::path& yaml_file);
 
+/// The image that read_map() would read. Throws InputError.
+std::filesystem::path find_map_image(const std::filesystem::path& yaml_file);
+
 /// The image that write_map() puts beside the YAML file.
 std::filesystem::path map_image_path(const std::filesystem::path& yaml_file);
 

@@ -9,6 +9,7 @@
 #include "navmend/io/log.hpp"
 #include "navmend/io/output.hpp"
 #include "navmend/jobs/command.hpp"
+#include "navmend/jobs/file_guard.hpp"
 
 namespace navmend::jobs {
 
@@ -20,7 +21,7 @@ struct LogOptions {
 
 void describe(LogOptions& options, OptionTable& table);
 
-/// Opens the inputs, after making sure that the output is none of them.
+/// Opens the inputs.
 io::Log open_log(const Files& files, const LogOptions& options, Monitor& monitor);
 
 /// The format of a job's output. Memory counts as a bag. Throws UsageError if there is none.

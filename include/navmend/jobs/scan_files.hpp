@@ -1,12 +1,19 @@
 #pragma once
 
+#include <filesystem>
+#include <set>
+
 #include "navmend/engine/scan_stage.hpp"
 #include "navmend/jobs/command.hpp"
 
 namespace navmend::jobs {
 
 /// Reads the files that a scan stream's options name, since the engine itself opens none.
-void load_scan_files(const Files& files, engine::ScanOptions& options, Monitor& monitor);
+void load_scan_files(engine::ScanOptions& options, Monitor& monitor);
+
+/// Adds the map that a scanner is to save to `claimed`. Throws UsageError if another scanner has
+/// it, and OutputError if it cannot be written, so that this shows before the work.
+void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem::path>& claimed);
 
 /// Writes the files that the options ask for, after the stage has finished.
 void save_scan_files(const engine::ScanStage& stage, const engine::ScanOptions& options);

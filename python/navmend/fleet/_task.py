@@ -3,13 +3,15 @@
 import json
 import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from .. import _core, commands
 from ..commands import Summary
-from ..errors import Error
+from ..errors import Error, OutputError
 from ._logs import FleetLog, stamp
 from ._screen import unfit_logs
 
@@ -78,10 +80,30 @@ class Task:
         if len(logs) > 1 and not self._trains():
             names = " and ".join(log.name for log in logs)
             raise Error(f"{names} would both be written to {self.output}", "rename one of them")
-        self.output.parent.mkdir(parents=True, exist_ok=True)
         command = getattr(commands, self.command.replace(" ", "_"))
-        summary: Summary = command([log.path for log in logs], self.output, **self._options())
+        with self._claimed_output():
+            summary: Summary = command([log.path for log in logs], self.output, **self._options())
         return summary
+
+    @contextmanager
+    def _claimed_output(self) -> Iterator[None]:
+        """Refuses to replace a file without a receipt, such as a log when the folders are swapped.
+
+        An empty receipt comes first, so that a task that is killed can be run again.
+        """
+        if not self._receipt().exists():
+            if self.output.exists():
+                raise OutputError(
+                    f"{self.output}: exists, and no fleet job made it",
+                    "write to another folder, or remove that file first",
+                )
+            self.output.parent.mkdir(parents=True, exist_ok=True)
+            self._receipt().touch()
+        try:
+            yield
+        finally:
+            if not self.output.exists():
+                self._receipt().unlink(missing_ok=True)
 
     def _screened(self, rows: dict[FleetLog, Row]) -> list[FleetLog]:
         """The logs to train on. The rows of the others get their errors."""

@@ -1,0 +1,86 @@
+#include "navmend/io/file_kind.hpp"
+
+#include <algorithm>
+
+#include "io/bag/compression.hpp"
+#include "io/bag/db3.hpp"
+#include "io/bag/mcap.hpp"
+#include "io/text/nmea_file.hpp"
+#include "io/text/text_file.hpp"
+#include "io/text/xml_reader.hpp"
+#include "navmend/base/yaml.hpp"
+#include "navmend/io/text_output.hpp"
+
+namespace navmend::io {
+namespace {
+
+/// The first that fits counts.
+constexpr std::pair<std::string_view, FileKind> kKindsByStart[] = {
+    {"NAVMEND\n\x04scan", FileKind::kScanModel},
+    {"NAVMEND\n\x05track", FileKind::kTrackModel},
+    {"<!DOCTYPE html>", FileKind::kReport},
+    {"P5\n", FileKind::kMapImage},
+    {"time_s,kind,", FileKind::kTrackTable},
+    {"time_s,step,", FileKind::kTrackTable},
+    {"time_s,", FileKind::kLog},
+    {"# timestamp ", FileKind::kLog},
+    {"#ROSBAG V", FileKind::kLog},
+    {bag::mcap::kMagic, FileKind::kLog},
+    {bag::db3::kMagic, FileKind::kLog},
+    {bag::kZstdMagic, FileKind::kLog},
+};
+
+FileKind kind_of_yaml(const YAML::Node& root) {
+  if (!root.IsMap() || root.size() == 0) return FileKind::kOther;
+  if (root["image"] && root["resolution"]) return FileKind::kMap;
+  if (root["streams"]) return FileKind::kConfig;
+  // A robot's parameter file may hold a filter chain among other nodes' sections.
+  const bool has_only_filters = std::all_of(root.begin(), root.end(), [](const auto& section) {
+    return section.first.Scalar().find("filter_chain") != std::string::npos;
+  });
+  return has_only_filters ? FileKind::kLaserFilters : FileKind::kOther;
+}
+
+FileKind kind_by_content(const std::filesystem::path& file) {
+  text::TextFile text({file, file, {}, {}, silent_monitor()});
+  const std::string_view head = text.peek();
+  for (const auto& [start, kind] : kKindsByStart) {
+    if (starts_with(head, start)) return kind;
+  }
+  const std::string root = text::xml_root(head);
+  if (root == "gpx" || root == "kml" || text::looks_like_nmea(head)) return FileKind::kLog;
+  constexpr std::uintmax_t kMostYamlBytes = 1 << 20;
+  return file_size(file) <= kMostYamlBytes ? kind_of_yaml(load_yaml(file)) : FileKind::kOther;
+}
+
+bool has_log_ending(const std::filesystem::path& file) {
+  constexpr std::string_view kEndings[] = {".bag", ".csv",  ".db3",  ".gpx", ".kml",
+                                           ".log", ".mcap", ".nmea", ".tum"};
+  return std::count(std::begin(kEndings), std::end(kEndings), format_ending(file)) > 0;
+}
+
+}  // namespace
+
+std::string_view to_string(FileKind kind) {
+  constexpr std::string_view kNames[] = {"a log",
+                                         "a table of forecasts or alarms",
+                                         "a report",
+                                         "a config",
+                                         "a laser_filters chain",
+                                         "a map",
+                                         "a map's image",
+                                         "a scan model",
+                                         "a track model",
+                                         "something else"};
+  return kNames[static_cast<int>(kind)];
+}
+
+FileKind kind_of_file(const std::filesystem::path& file) {
+  try {
+    if (const FileKind kind = kind_by_content(file); kind != FileKind::kOther) return kind;
+  } catch (const InputError&) {  // Unreadable, or no YAML: only its name is left to go by.
+  }
+  return has_log_ending(file) ? FileKind::kLog : FileKind::kOther;
+}
+
+}  // namespace navmend::io
