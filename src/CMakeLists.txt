@@ -15,7 +15,7 @@ navmend_module(pareto USES base)
 navmend_module(scan2d USES data)
 navmend_module(slam USES scan2d)
 navmend_module(lidar USES slam learn)
-navmend_module(track USES learn pareto)
+navmend_module(track USES data learn pareto)
 navmend_module(engine USES gnss lidar track)
 navmend_module(io USES data nmea
   LINKS BZip2::BZip2 EXPAT::EXPAT SQLite::SQLite3 TBB::tbb

@@ -60,6 +60,18 @@ std::optional<TfTree::Lookup> ScanPlacer::locate(const Sample& scan) const {
                         std::max(time - odom_from_base_.newest(), Duration{})};
 }
 
+std::optional<Pose2> ScanPlacer::mount_of(const Sample& scan) const {
+  // The base is the highest frame that the scanner hangs on, below any odometry or map frame.
+  const std::vector<std::string_view> frames = tree_.ancestry(scan.frame);
+  const auto is_world = [](std::string_view frame) {
+    return is_odometry_frame(frame) || frame == "map" || frame == "world";
+  };
+  const std::string_view base = *(std::find_if(frames.begin() + 1, frames.end(), is_world) - 1);
+  if (base == scan.frame) return std::nullopt;
+  const Pose2 mount = to_pose2(tree_.lookup(base, scan.frame, scan.time())->transform);
+  return mount.is_finite() ? std::optional(mount) : std::nullopt;
+}
+
 std::optional<Sample> ScanPlacer::pop() {
   if (waiting_.empty()) return std::nullopt;
   Sample& sample = waiting_.front();
@@ -73,6 +85,7 @@ std::optional<Sample> ScanPlacer::pop() {
     if (found && to_pose2(found->transform).is_finite()) {
       scan->odom_from_scanner = to_pose2(found->transform);
     }
+    scan->base_from_scanner = mount_of(sample);
     const std::string_view root = tree_.ancestry(sample.frame).back();
     if (tree_.lookup(root, sample.frame, scan->time)->transform.is_upside_down()) {
       scan->upside_down = true;

@@ -8,7 +8,8 @@ std::string_view to_string(Kind kind) {
 }
 
 std::string_view suffix_of(Role role) {
-  constexpr std::string_view kSuffixes[] = {"", "", "_masked", "_filled", "_bound", "_bridged"};
+  constexpr std::string_view kSuffixes[] = {
+      "", "", "_masked", "_filled", "_bound", "_bridged", "_matched", "_forecast", "_alarm"};
   return kSuffixes[static_cast<int>(role)];
 }
 
@@ -24,6 +25,7 @@ StreamPtr added_stream(const StreamPtr& source, Role role, Sectors blind) {
   auto stream = std::make_shared<Stream>(*source);
   stream->name += suffix_of(role);
   stream->role = role;
+  if (role >= Role::kMatched) stream->kind = Kind::kOther;
   stream->made_from = source;
   stream->blind = std::move(blind);
   return stream;

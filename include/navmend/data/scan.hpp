@@ -56,6 +56,7 @@ struct Scan {
   /// The scanner's drifting pose. If it is upside down, a beam at angle a points at yaw - a.
   std::optional<Pose2> odom_from_scanner;
   bool upside_down = false;
+  std::optional<Pose2> base_from_scanner;  ///< Its mount on the robot, where tf gives one.
   /// Where scan matching puts the scanner, in the filler's map. Set on filled scans; never stored.
   std::optional<Pose2> map_from_scanner;
 

@@ -9,7 +9,7 @@
 
 namespace navmend {
 
-/// Tells each scan its scanner's pose by odometry, and whether it is mounted upside down.
+/// Tells each scan its scanner's pose by odometry, its mount, and whether it is upside down.
 ///
 /// The pose comes from tf where that joins the scanner to an "odom" frame. Otherwise it comes from
 /// the first odometry stream with the mount from tf, or with the scanner at the robot's origin if
@@ -33,6 +33,7 @@ class ScanPlacer {
  private:
   void add_odometry(const Sample& sample, Odometry odometry);
   [[nodiscard]] std::optional<TfTree::Lookup> locate(const Sample& scan) const;
+  [[nodiscard]] std::optional<Pose2> mount_of(const Sample& scan) const;
 
   Duration patience_;
   std::deque<Sample> waiting_;

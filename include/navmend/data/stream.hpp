@@ -15,14 +15,18 @@ enum class Kind : std::uint8_t { kScan, kFix, kImu, kOdometry, kPose, kOther };
 
 std::string_view to_string(Kind kind);
 
-/// How a stream came to be. Those from kMasked on are navmend's, and never its input.
+/// How a stream came to be. Those from kMasked on are navmend's, and are never read from a log as
+/// its input.
 enum class Role : std::uint8_t {
   kRecorded,
   kTfPose,   ///< A view of /tf, named "/tf:PARENT:CHILD". Bags do not store it.
-  kMasked,   ///< Scans with NaN in the blind beams.
+  kMasked,   ///< Scans with NaN in the beams that the body blocks.
   kFilled,   ///< Scans with estimates and their bounds. A bag stores the bounds as a kBound topic.
   kBound,    ///< Only ever read from a bag.
   kBridged,  ///< Fixes, with one for each lost epoch.
+  kMatched,  ///< A ScanMatch for each scan. Bags store none of the roles from here on.
+  kForecast,
+  kAlarm,
 };
 
 /// What a topic of this role adds to the name of the one that it was made from, such as "_filled".
@@ -52,6 +56,9 @@ struct Stream {
   Sectors blind;        ///< The sectors that this run masks and fills.
 
   [[nodiscard]] bool is_added() const { return role >= Role::kMasked; }
+
+  /// Whether a stage may learn from it: it was recorded, or derived from measurements alone.
+  [[nodiscard]] bool is_evidence() const { return role <= Role::kMasked || role == Role::kMatched; }
 };
 
 /// A stream that no file has named: "/scan", "/fix", "/imu", "/odom" or "/pose".

@@ -1,28 +1,17 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string_view>
 #include <vector>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/core/time.hpp"
+#include "navmend/data/alarm.hpp"
+#include "navmend/data/forecast.hpp"
 
 namespace navmend::track {
 
-struct Waypoint {
-  double x_m = 0;
-  double y_m = 0;
-  double z_m = kNaN;   ///< NaN on a planar track.
-  double bound_m = 0;  ///< The pose will lie this close 95% of the time.
-};
-
-/// The path ahead of one pose.
-struct Forecast {
-  Time time;  ///< Of that pose.
-  Duration period{};
-  std::vector<Waypoint> steps;  ///< One period after it, two periods, and so on.
-};
+using navmend::Alarm;
+using navmend::AlarmKind;
+using navmend::Forecast;
+using navmend::kAlarmKindNames;
+using navmend::Waypoint;
 
 /// How one step of a forecast turned out.
 struct Miss {
@@ -35,31 +24,6 @@ struct Miss {
 struct Outcome {
   Time time;
   std::vector<Miss> steps;
-};
-
-enum class AlarmKind : std::uint8_t {
-  kJump,     ///< The pose stepped aside. The size is that step.
-  kNoise,    ///< It scatters. The size is its RMS distance from a smooth path.
-  kFreeze,   ///< It repeats while the robot moves. The size is how far it fell behind.
-  kDrift,    ///< It parts from the wheel odometry. The size is how far.
-  kHeading,  ///< The yaw stepped or parted from the wheels'. The size is the arc at 1 m: radians.
-};
-
-inline constexpr std::array<std::string_view, 5> kAlarmKindNames = {"jump", "noise", "freeze",
-                                                                    "drift", "heading"};
-
-constexpr std::string_view to_string(AlarmKind kind) {
-  return kAlarmKindNames[static_cast<int>(kind)];
-}
-
-/// Each event is told twice, with the same number and time: at once, and settled when it is over.
-/// The first pose of a burst of noise looks like a jump, and a drift has no size until it ends.
-struct Alarm {
-  int number = 0;  ///< Counts a stream's events from 1.
-  Time time;       ///< Of the pose at which it was raised.
-  AlarmKind kind = AlarmKind::kJump;
-  double size_m = 0;
-  bool is_settled = false;
 };
 
 }  // namespace navmend::track

@@ -157,10 +157,9 @@ constexpr const RosType* kRosTypes[] = {&kLaserScan,
                                         &kTwist,
                                         &kTwistStamped};
 
-/// In the order of Sample::Value.
-constexpr const RosType* kTypeOfValue[] = {nullptr,    &kLaserScan,   &kNavSatFix, &kImu,
-                                           &kOdometry, &kPoseStamped, &kTfMessage, &kTwist};
-static_assert(std::size(kTypeOfValue) == std::variant_size_v<Sample::Value>);
+/// In the order of Sample::Value. Null for those that no message holds.
+constexpr const RosType* kTypeOfValue[std::variant_size_v<Sample::Value>] = {
+    nullptr, &kLaserScan, &kNavSatFix, &kImu, &kOdometry, &kPoseStamped, &kTfMessage, &kTwist};
 
 }  // namespace
 }  // namespace bag

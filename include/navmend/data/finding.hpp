@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "navmend/core/time.hpp"
+
+namespace navmend {
+
+enum class Severity : std::uint8_t {
+  kNote,     ///< Normal for a robot, such as its body's sectors.
+  kWarning,  ///< The data is usable, but worse than it should be.
+  kError,    ///< The data cannot be trusted.
+};
+
+constexpr std::string_view to_string(Severity severity) {
+  constexpr std::string_view kNames[] = {"note", "warning", "error"};
+  return kNames[static_cast<int>(severity)];
+}
+
+/// Something that the user should know about one stream. docs/findings.md lists the kinds.
+struct Finding {
+  std::string kind;  ///< Such as "blocked" or "outage".
+  Severity severity = Severity::kNote;
+  std::string stream;
+  Time time;  ///< When it began, on the clock of the stream's stamps.
+  Time end;
+  std::string text;  ///< Whole sentences: what was seen, and what to do. It names no times.
+};
+
+}  // namespace navmend
