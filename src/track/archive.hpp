@@ -17,8 +17,11 @@ namespace navmend::track {
 /// Reading throws Error if the payload is cut, or holds a number that no model would.
 class Archive {
  public:
-  explicit Archive(PayloadWriter& writer) : writer_(&writer) {}
-  explicit Archive(PayloadReader& reader) : reader_(&reader) {}
+  Archive(PayloadWriter& writer, std::uint32_t version) : writer_(&writer), version_(version) {}
+  Archive(PayloadReader& reader, std::uint32_t version) : reader_(&reader), version_(version) {}
+
+  /// Of the layout. A serialize() passes over the fields that this version does not have.
+  [[nodiscard]] std::uint32_t version() const { return version_; }
 
   template <class... Values>
   void operator()(Values&... values) {
@@ -68,6 +71,7 @@ class Archive {
 
   PayloadWriter* writer_ = nullptr;
   PayloadReader* reader_ = nullptr;
+  std::uint32_t version_;
 };
 
 }  // namespace navmend::track

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kModelKind = "track";
 
 /// Raise this when a serialize() changes what it stores or what that means, and keep reading the
-/// older layouts: tests/track/models holds one of each.
+/// older layouts by Archive::version(): tests/track/models holds one of each.
 constexpr std::uint32_t kModelVersion = 1;
 
 class SteadyForecaster final : public Forecaster {
@@ -51,8 +51,8 @@ Knowledge::Knowledge(const Shape& of_shape, std::unique_ptr<Forecaster> trained)
       bounds(shape.history, shape.horizon) {}
 
 Knowledge Knowledge::unpack(const Model& model, const std::filesystem::path& file) {
-  return read_payload(model.payload_, file, [](PayloadReader& reader) {
-    Archive archive(reader);
+  return read_payload(model.payload_, file, [&](PayloadReader& reader) {
+    Archive archive(reader, model.version_);
     Shape shape;
     serialize_shape(archive, shape);
     Knowledge knowledge(shape);
@@ -64,28 +64,26 @@ Knowledge Knowledge::unpack(const Model& model, const std::filesystem::path& fil
 Model Knowledge::pack() {
   std::string payload;
   PayloadWriter writer(payload);
-  Archive archive(writer);
+  Archive archive(writer, kModelVersion);
   serialize_shape(archive, shape);
   archive(*forecaster, bounds, routine);
-  return {shape, std::move(payload)};
+  return {shape, kModelVersion, std::move(payload)};
 }
 
-Model Model::checked(std::string payload, const std::filesystem::path& file) {
-  Model model({}, std::move(payload));
+Model Model::checked(ModelFile stored, const std::filesystem::path& file) {
+  Model model({}, stored.version, std::move(stored.payload));
   model.shape_ = Knowledge::unpack(model, file).shape;
   return model;
 }
 
 Model Model::load(const std::filesystem::path& file) {
-  return checked(read_model(file, kModelKind, kModelVersion).payload, file);
+  return checked(read_model(file, kModelKind, kModelVersion), file);
 }
 
 Model Model::from_bytes(const std::string& bytes, const std::filesystem::path& file) {
-  return checked(parse_model(bytes, file, kModelKind, kModelVersion).payload, file);
+  return checked(parse_model(bytes, file, kModelKind, kModelVersion), file);
 }
 
-std::string Model::to_bytes() const {
-  return navmend::to_bytes({kModelKind, kModelVersion, payload_});
-}
+std::string Model::to_bytes() const { return navmend::to_bytes({kModelKind, version_, payload_}); }
 
 }  // namespace navmend::track

@@ -5,6 +5,10 @@
 
 #include "navmend/track/options.hpp"
 
+namespace navmend {
+struct ModelFile;
+}  // namespace navmend
+
 namespace navmend::track {
 
 struct Knowledge;
@@ -25,10 +29,12 @@ class Model {
  private:
   friend struct Knowledge;
 
-  Model(const Shape& shape, std::string payload) : shape_(shape), payload_(std::move(payload)) {}
-  static Model checked(std::string payload, const std::filesystem::path& file);
+  Model(const Shape& shape, std::uint32_t version, std::string payload)
+      : shape_(shape), version_(version), payload_(std::move(payload)) {}
+  static Model checked(ModelFile stored, const std::filesystem::path& file);
 
   Shape shape_;
+  std::uint32_t version_;  ///< Of the payload's layout.
   std::string payload_;
 };
 
