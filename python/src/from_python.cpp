@@ -79,6 +79,13 @@ class Beams {
     }
   }
 
+  [[nodiscard]] bool has_values(std::size_t row) const {
+    return std::any_of(arrays_.begin(), arrays_.end(), [&](const auto& array) {
+      const float* first = array.first.data() + row * fan_.count;
+      return std::any_of(first, first + fan_.count, [](float value) { return !std::isnan(value); });
+    });
+  }
+
  private:
   static BeamFan fan_of(const py::dict& columns) {
     const Array<double> angles = numbers_of<double>(columns, "angles_deg");
@@ -187,8 +194,10 @@ std::vector<Sample> samples_of(const py::dict& table, Row row) {
     const auto is_blank = [index](const auto& column) {
       return column.second.ndim() == 0 || std::isnan(column.second.data()[index]);
     };
-    if (std::isnan(times_s.data()[index]) && std::all_of(given.begin(), given.end(), is_blank))
+    if (std::isnan(times_s.data()[index]) && std::all_of(given.begin(), given.end(), is_blank) &&
+        !(beams && beams->has_values(index))) {
       continue;
+    }
     row = blank;  // The columns point into it.
     try {
       for (const auto& [column, numbers] : given) {

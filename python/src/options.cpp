@@ -46,6 +46,9 @@ void bind_options(pybind11::module_& module) {
   });
   module.def("file_options",
              [](std::string_view command) { return names_in(options_of(command), true); });
+  module.def("files_named", [](std::string_view command, const Keywords& keywords) {
+    return jobs::files_named(command_named(command), keywords.settings(options_of(command)));
+  });
   module.def("reading_options", [] {
     OptionTable table;
     table.add_defaults<jobs::LogOptions>();

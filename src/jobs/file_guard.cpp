@@ -21,6 +21,14 @@ constexpr std::pair<std::string_view, FileKind> kOutputOptions[] = {
     {"save_map", FileKind::kMap},
 };
 
+/// Empty for an option whose path is read.
+std::optional<FileKind> kind_written_by(const Option& option) {
+  for (const auto& [name, kind] : kOutputOptions) {
+    if (name == option.name) return kind;
+  }
+  return std::nullopt;
+}
+
 /// With links resolved, whether the file exists or not.
 fs::path real_place(const fs::path& path) {
   std::error_code unreadable;
@@ -73,12 +81,10 @@ FileGuard::FileGuard(const Files& files, FileKind output) {
 void FileGuard::add_paths(const OptionTable& table) {
   for (const Option& option : table.options()) {
     if (!option.is_path) continue;
-    const auto* written = std::find_if(std::begin(kOutputOptions), std::end(kOutputOptions),
-                                       [&](const auto& each) { return each.first == option.name; });
-    if (written == std::end(kOutputOptions)) {
-      add_input(option.default_text);
+    if (const std::optional<FileKind> kind = kind_written_by(option)) {
+      add_output({option.default_text, *kind, option.name});
     } else {
-      add_output({option.default_text, written->second, option.name});
+      add_input(option.default_text);
     }
   }
 }
@@ -164,6 +170,23 @@ void FileGuard::check_replaced_file(const Output& output) const {
       fmt::format("{}: holds {}, and would be replaced by {}", output.path.string(),
                   to_string(found), to_string(output.kind)),
       fmt::format("give the {} another name, or remove that file first", output.option));
+}
+
+std::vector<fs::path> files_named(const Command& command, const Settings& settings) {
+  OptionTable own;
+  command.describe(own);
+  std::vector<fs::path> files;
+  OptionTable collector;
+  for (const Option& option : own.options()) {
+    if (!option.is_path || kind_written_by(option)) continue;
+    collector.add_custom(option.name, "", "", [&files](std::string_view file) {
+      files.emplace_back(file);
+      if (fs::path image = image_of(file); !image.empty()) files.push_back(std::move(image));
+    });
+  }
+  settings.apply(collector);
+  for (const std::string& stream : settings.streams()) settings.apply(collector, stream);
+  return files;
 }
 
 }  // namespace navmend::jobs

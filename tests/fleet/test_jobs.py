@@ -97,6 +97,17 @@ class TestInASession:
         assert done() == GOOD[:2]
         assert done(causal=True) == GOOD[:2]
 
+    def test_a_rerun_sees_a_change_in_the_image_of_the_configs_map(self, spark):
+        def status():
+            table = fleet.repair(LOGS, OUT, master=spark, pattern="a/mon.mcap", config="robot.yaml")
+            return table["status"][0]
+
+        navmend.repair(LOGS / GOOD[0], "mapped.mcap", save_map="site.yaml")
+        pathlib.Path("robot.yaml").write_text("streams: {/scan: {map: site.yaml}}")
+        assert [status(), status()] == ["done", "skipped"]
+        os.utime("site.pgm", (0, 0))
+        assert status() == "done"
+
     def test_swapped_folders_do_not_replace_the_logs(self, spark):
         fleet.repair(LOGS, OUT, master=spark, pattern="*.mcap")
         recorded = (LOGS / GOOD[0]).read_bytes()

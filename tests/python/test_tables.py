@@ -148,6 +148,10 @@ SCAN = {"time_s": [0, 1], "angles_deg": [0, 1, 2], "ranges_m": np.ones((2, 3))}
         ({"time_s": [0, 1.7e12], "x_m": 0, "y_m": 0}, "row 1: .* expected seconds"),
         ({"time_s": np.float32([1.7e9]), "x_m": 0, "y_m": 0}, "time_s is float32"),
         ({"time_s": [0, np.nan], "x_m": [0, 1], "y_m": 0}, "row 1: a time is missing"),
+        (
+            {"time_s": [0, np.nan], "angles_deg": [0, 1], "ranges_m": [[1, 2], [3, np.nan]]},
+            "row 1: a time is missing",
+        ),
         ({"time_s": [0], "x_m": 0, "y_m": 0, "bound_m": 1}, "bound_m marks estimates"),
         ({"time_s": [0], "lat_deg": 5e8, "lon_deg": 8}, "is no place in degrees"),
         ({"time_s": [0], "lat_deg": 50, "lon_deg": 8, "origin": "guess"}, "origin is 'guess'"),

@@ -6,7 +6,7 @@
 
 #include "navmend/base/settings.hpp"
 #include "navmend/io/file_kind.hpp"
-#include "navmend/jobs/files.hpp"
+#include "navmend/jobs/command.hpp"
 
 namespace navmend::jobs {
 
@@ -50,6 +50,10 @@ class FileGuard {
   std::vector<std::filesystem::path> inputs_;
   std::vector<Output> outputs_;
 };
+
+/// The files that a command reads because its settings name them, for any stream, with the image
+/// of each map.
+std::vector<std::filesystem::path> files_named(const Command& command, const Settings& settings);
 
 /// What every job calls first, with its options and those that differ from stream to stream.
 template <class... Options>

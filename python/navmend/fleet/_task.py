@@ -4,12 +4,13 @@ import json
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from .. import _core, commands
+from .._arguments import keywords
 from ..commands import Summary
 from ..errors import Error, OutputError
 from ._logs import FleetLog, stamp
@@ -131,6 +132,9 @@ class Task:
             for name, file in self._own_files().items()
             if "{output}" not in self.files[name]
         }
+        with suppress(Error):  # The command will say what is wrong with its config.
+            named = _core.files_named(self.command, keywords(read))
+            read |= {str(file): str(file) for file in named if str(file) not in read.values()}
         return {
             "version": _core.version,
             "command": self.command,
