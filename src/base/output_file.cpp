@@ -69,10 +69,20 @@ void OutputFile::overwrite(std::uint64_t offset, std::string_view bytes) {
   if (written != static_cast<ssize_t>(bytes.size())) fail();
 }
 
+void OutputFile::checkpoint() {
+  flush();
+  if (!target_.empty()) take_name();
+}
+
 void OutputFile::commit() {
   flush();
   if (target_.empty()) return;
   if (::fdatasync(descriptor_) != 0) fail();
+  take_name();
+}
+
+void OutputFile::take_name() {
+  if (has_name_) return;
   if (part_.empty()) {  // linkat() cannot replace a file, so the name comes in two steps.
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
     const std::filesystem::path part = part_name(target_);
@@ -81,6 +91,7 @@ void OutputFile::commit() {
   }
   if (::rename(part_.c_str(), target_.c_str()) != 0) fail();
   part_.clear();
+  has_name_ = true;
 }
 
 void OutputFile::flush() {

@@ -26,7 +26,9 @@ std::unique_ptr<Sink> open_record(const std::filesystem::path& file, Monitor& mo
   if (exists(file)) {
     throw OutputError(file, "already exists", "move it away, or record under another name");
   }
-  return format.create(file, {}, monitor);
+  io::WriteOptions options;
+  options.survives_crash = true;
+  return format.create(file, options, monitor);
 }
 
 /// Passes a fault on when it starts or changes, rather than once a second.

@@ -105,6 +105,24 @@ TEST_F(RunNode, RecordsWhatItReceivedButReplacesNoRecord) {
   EXPECT_THROW(play(graph, "run.mcap"), OutputError);
 }
 
+TEST_F(RunNode, ARecordOutlivesACrash) {
+  simulate("run.mcap");
+  const std::vector<std::string> played = messages_of("run.mcap")["/scan"];
+  for (const std::string name : {"record.mcap", "record.bag", "record.db3"}) {
+    options.record_file = scratch / name;
+    options.use_sim_time = true;
+    test::MemoryTransport graph;
+    graph.on_spin = [&]() -> bool {
+      io::Log({scratch / "run.mcap"}, {}, silent_monitor()).read("", {}, [&](Sample&& sample) {
+        graph.play(sample);
+      });
+      throw std::runtime_error("the node never gets to commit its record");
+    };
+    EXPECT_THROW(run_node(graph, {}, options), std::runtime_error);
+    EXPECT_GE(messages_of(name)["/scan"].size(), played.size() - 21) << name;
+  }
+}
+
 TEST_F(RunNode, ItsOptionsMayShareAConfigWithTheCommands) {
   simulate("run.mcap");
   run("echo 'fix_topic: gps/fix' >>robot.yaml && navmend check run.mcap --config robot.yaml");

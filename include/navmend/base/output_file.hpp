@@ -26,6 +26,9 @@ class OutputFile {
   /// Replaces bytes that were written before. Fails on a pipe.
   void overwrite(std::uint64_t offset, std::string_view bytes);
 
+  /// Gives the file its name now, with all that was written, so that a crash leaves it behind.
+  void checkpoint();
+
   /// Writes everything to the disk, then gives the file its name.
   void commit();
 
@@ -42,12 +45,14 @@ class OutputFile {
  private:
   void open_beside_target();
   void flush();
+  void take_name();
   void write_through(std::string_view bytes);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;  ///< With links resolved. Empty if written as the data comes.
   std::filesystem::path part_;    ///< The temporary name, while there is one.
+  bool has_name_ = false;
   int descriptor_ = -1;
   std::string buffer_;
   std::uint64_t flushed_ = 0;

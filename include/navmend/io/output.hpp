@@ -24,6 +24,8 @@ struct WriteOptions {
   std::string format;  ///< An extension without its dot. If empty, the output's own.
   EstimatesAs estimates_as = EstimatesAs::kMarked;
   Compression compression = Compression::kAuto;
+  /// For a bag: it appears with its first message, and a crash loses only its last two seconds.
+  bool survives_crash = false;
 };
 
 void describe(EstimatesAs& estimates_as, OptionTable& table);

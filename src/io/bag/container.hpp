@@ -90,6 +90,9 @@ class Writer {
   /// Requires a log time from 1970 to 2106.
   virtual void write(const Message& message) = 0;
 
+  /// Leaves all messages so far in the file, under its name, as an unfinished bag.
+  virtual void checkpoint() {}
+
   virtual void commit() = 0;
 };
 

@@ -12,8 +12,8 @@
 namespace navmend::io::bag::db3 {
 namespace {
 
-// The file is thrown away if anything fails, so it needs no journal. The index grows with the
-// table, since sorting it at the end would take memory or temporary files.
+// The file is new, and unfinished if anything fails, so it needs no journal. The index grows with
+// the table, since sorting it at the end would take memory or temporary files.
 constexpr const char* kStart = R"(
   PRAGMA page_size = 16384;
   PRAGMA journal_mode = OFF;
@@ -78,18 +78,29 @@ class Db3Writer final : public Writer {
     if (++batch_size_ == kBatchRows || !is_small) insert_batch();
   }
 
-  /// Readers of schema 4 check each definition against its hash. Where one has none, the file calls
-  /// itself schema 3, whose readers leave the definitions alone; navmend still finds them.
+  void checkpoint() override {
+    end_transaction();
+    guarded([this] { database_->execute("BEGIN"); });
+    file_.checkpoint();
+  }
+
   void commit() override {
-    insert_batch();
-    guarded([this] {
-      database_->execute(fmt::format("INSERT INTO schema VALUES({}, ''); COMMIT",
-                                     are_definitions_hashed_ ? 4 : 3));
-    });
+    end_transaction();
     file_.commit();
   }
 
  private:
+  /// Readers of schema 4 check each definition against its hash. Where one has none, the file calls
+  /// itself schema 3, whose readers leave the definitions alone; navmend still finds them.
+  void end_transaction() {
+    insert_batch();
+    guarded([this] {
+      database_->execute(
+          fmt::format("DELETE FROM schema; INSERT INTO schema VALUES({}, ''); COMMIT",
+                      are_definitions_hashed_ ? 4 : 3));
+    });
+  }
+
   void insert_batch() {
     const std::size_t size = std::exchange(batch_size_, 0);
     Statement& insert = size == kBatchRows ? *insert_batch_ : *insert_one_;

@@ -72,6 +72,11 @@ class McapWriter final : public Writer {
     if (chunk_.size() >= kChunkBytes) close_chunk();
   }
 
+  void checkpoint() override {
+    close_chunk();
+    file_.checkpoint();
+  }
+
   void commit() override {
     close_chunk();
     file_.write(record(Op::kDataEnd, bytes_of(std::uint32_t{0})));  // Chunks have their checksums.

@@ -92,6 +92,11 @@ class Ros1Writer final : public Writer {
     if (chunk_.size() >= kChunkBytes) close_chunk();
   }
 
+  void checkpoint() override {
+    close_chunk();
+    file_.checkpoint();
+  }
+
   void commit() override {
     close_chunk();
     const std::uint64_t index_offset = file_.size();

@@ -134,7 +134,7 @@ void TopicWriter::encode(const Sample& sample, const RosType& type) {
     entry->second = connect(stream->name, standard_encoding(type, target_.ros, latched));
   }
   try {
-    type.encode(sample, target_.ros, target_.estimates_as, bytes_);
+    type.encode(sample, target_.ros, target_.options.estimates_as, bytes_);
   } catch (const std::range_error& error) {
     throw OutputError(target_.path,
                       printable(fmt::format("cannot hold {}: {}", stream->name, error.what())),
@@ -153,6 +153,13 @@ void TopicWriter::store(const Sample& sample, std::size_t connection, std::strin
   }
   writer_->write({connection, sample.log_time, is_copy ? sample.envelope.transit : Duration{},
                   sample.envelope.sequence, bytes});
+  constexpr Duration kCheckpointPeriod = std::chrono::seconds(2);
+  if (target_.options.survives_crash &&
+      (!checkpoint_time_ ||
+       std::chrono::abs(sample.log_time - *checkpoint_time_) >= kCheckpointPeriod)) {
+    writer_->checkpoint();
+    checkpoint_time_ = sample.log_time;
+  }
 }
 
 void TopicWriter::leave_out(const Stream& stream, std::string_view what_and_why) {

@@ -16,7 +16,7 @@ struct Target {
   std::filesystem::path path;
   Ros ros;
   bool holds_mcap_extras;
-  EstimatesAs estimates_as;
+  WriteOptions options;
   Monitor& monitor;
 };
 
@@ -62,6 +62,7 @@ class TopicWriter {
   std::size_t static_links_ = 0;
   std::set<std::string> warned_of_;
   std::string bytes_;
+  std::optional<Time> checkpoint_time_;
 };
 
 }  // namespace navmend::io::bag
