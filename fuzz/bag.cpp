@@ -8,9 +8,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const fuzz::MemoryFile file(data, size);
   try {
     const std::unique_ptr<Source> bag =
-        io::open_bag({file.path(), "bag", {}, {}, silent_monitor()});
+        io::bag::open_file({file.path(), "bag", {}, {}, silent_monitor()});
     if (!bag) return 0;
-    const auto sink = io::bag_outputs().front().create("/dev/null", {}, silent_monitor());
+    const auto sink = io::bag::create_mcap("/dev/null", {}, silent_monitor());
     while (const std::optional<Sample> sample = bag->next()) sink->write(*sample);
     for (const StreamPtr& stream : bag->streams()) sink->declare(stream);
     sink->commit();

@@ -4,7 +4,7 @@
 #include "from_python.hpp"
 #include "live_engine.hpp"
 #include "navmend/base/affixes.hpp"
-#include "navmend/io/ros_types.hpp"
+#include "navmend/rosmsg/types.hpp"
 #include "python_monitor.hpp"
 #include "to_python.hpp"
 

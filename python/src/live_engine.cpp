@@ -4,13 +4,13 @@
 
 #include <utility>
 
-#include "navmend/io/ros_types.hpp"
 #include "navmend/jobs/file_guard.hpp"
 #include "navmend/jobs/forecast.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scan_repair.hpp"
 #include "navmend/report/tracks.hpp"
+#include "navmend/rosmsg/types.hpp"
 
 namespace navmend::python {
 
@@ -31,7 +31,7 @@ LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor)
       }) {
   OptionTable known;
   describe(options_.defaults, known);
-  io::describe(estimates_as_, known);
+  navmend::describe(estimates_as_, known);
   const Settings settings = keywords.settings(known);
   settings.apply(known);
   settings.read_sections(options_);

@@ -46,7 +46,7 @@ class LiveEngine {
   /// For each stream that is repaired or followed, by name.
   report::Json summary();
 
-  [[nodiscard]] io::EstimatesAs estimates_as() const { return estimates_as_; }
+  [[nodiscard]] EstimatesAs estimates_as() const { return estimates_as_; }
 
  private:
   std::unique_lock<std::mutex> lock_unfinished();
@@ -55,7 +55,7 @@ class LiveEngine {
   std::mutex mutex_;
   std::set<std::filesystem::path> saved_maps_;
   PerStream<node::TopicOptions> options_;
-  io::EstimatesAs estimates_as_ = io::EstimatesAs::kMarked;
+  EstimatesAs estimates_as_ = EstimatesAs::kMarked;
   engine::Engine engine_;
   std::map<std::string, StreamPtr> streams_;
   std::map<std::string, const engine::TrackStage*> followed_;

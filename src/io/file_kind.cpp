@@ -2,12 +2,8 @@
 
 #include <algorithm>
 
-#include "io/bag/compression.hpp"
-#include "io/bag/db3.hpp"
-#include "io/bag/mcap.hpp"
-#include "io/text/nmea_file.hpp"
+#include "io/input_formats.hpp"
 #include "io/text/text_file.hpp"
-#include "io/text/xml_reader.hpp"
 #include "navmend/base/yaml.hpp"
 #include "navmend/io/text_output.hpp"
 
@@ -24,10 +20,6 @@ constexpr std::pair<std::string_view, FileKind> kKindsByStart[] = {
     {"time_s,step,", FileKind::kTrackTable},
     {"time_s,", FileKind::kLog},
     {"# timestamp ", FileKind::kLog},
-    {"#ROSBAG V", FileKind::kLog},
-    {bag::mcap::kMagic, FileKind::kLog},
-    {bag::db3::kMagic, FileKind::kLog},
-    {bag::kZstdMagic, FileKind::kLog},
 };
 
 FileKind kind_of_yaml(const YAML::Node& root) {
@@ -47,8 +39,7 @@ FileKind kind_by_content(const std::filesystem::path& file) {
   for (const auto& [start, kind] : kKindsByStart) {
     if (starts_with(head, start)) return kind;
   }
-  const std::string root = text::xml_root(head);
-  if (root == "gpx" || root == "kml" || text::looks_like_nmea(head)) return FileKind::kLog;
+  if (has_log_signature(head)) return FileKind::kLog;
   constexpr std::uintmax_t kMostYamlBytes = 1 << 20;
   return file_size(file) <= kMostYamlBytes ? kind_of_yaml(load_yaml(file)) : FileKind::kOther;
 }

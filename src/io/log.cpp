@@ -9,9 +9,8 @@
 #include <set>
 
 #include "io/bag/folder.hpp"
-#include "io/bag/formats.hpp"
+#include "io/input_formats.hpp"
 #include "io/merged_source.hpp"
-#include "io/text/formats.hpp"
 #include "io/tf_poses.hpp"
 #include "navmend/base/error.hpp"
 
@@ -121,8 +120,7 @@ std::unique_ptr<Source> Log::open(Needs needs) const {
   std::vector<std::unique_ptr<Source>> sources;
   for (Input input : state_->inputs) {
     input.needs = needs;
-    std::unique_ptr<Source> bag = open_bag(input);
-    sources.push_back(bag ? std::move(bag) : open_text(input));
+    sources.push_back(open_input(input));
   }
   for (const HeldPart& part : state_->held) sources.push_back(part.open());
   return with_tf_poses(merge_sources(std::move(sources)), state_->asked_streams);

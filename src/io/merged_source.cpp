@@ -62,7 +62,9 @@ class MergedSource final : public Source {
   /// At equal times a scan or fix comes last, so that the sensors that aid it are known by then,
   /// in whatever order the files were named.
   static bool comes_before(const Sample& a, const Sample& b) {
-    const auto aided = [](const Sample& sample) { return sample.stream->kind <= Kind::kFix; };
+    const auto aided = [](const Sample& sample) {
+      return sample.stream->kind == Kind::kScan || sample.stream->kind == Kind::kFix;
+    };
     return std::pair(a.log_time, aided(a)) < std::pair(b.log_time, aided(b));
   }
 

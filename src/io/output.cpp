@@ -3,30 +3,31 @@
 #include <fmt/format.h>
 
 #include "io/bag/formats.hpp"
-#include "io/text/formats.hpp"
+#include "io/table/csv_writer.hpp"
+#include "io/table/tum_writer.hpp"
+#include "io/text/nmea_file.hpp"
+#include "io/text/track_file.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/io/text_output.hpp"
 
 namespace navmend::io {
-namespace {
 
 const std::vector<OutputFormat>& output_formats() {
-  static const std::vector<OutputFormat> formats = [] {
-    std::vector<OutputFormat> all = bag_outputs();
-    for (OutputFormat& format : text_outputs()) all.push_back(std::move(format));
-    return all;
-  }();
+  using Streams = OutputFormat::Streams;
+  static const std::vector<OutputFormat> formats = {
+      {"mcap", Streams::kAll, {}, bag::create_mcap},
+      {"bag", Streams::kAll, {}, bag::create_ros1},
+      {"db3", Streams::kAll, {}, bag::create_db3},
+      {"csv",
+       Streams::kOne,
+       {Kind::kScan, Kind::kFix, Kind::kImu, Kind::kOdometry, Kind::kPose},
+       text::create_csv},
+      {"nmea", Streams::kOne, {Kind::kFix}, text::create_nmea},
+      {"gpx", Streams::kOne, {Kind::kFix}, text::create_gpx},
+      {"kml", Streams::kOne, {Kind::kFix}, text::create_kml},
+      {"tum", Streams::kOne, {Kind::kPose, Kind::kOdometry}, text::create_tum},
+  };
   return formats;
-}
-
-}  // namespace
-
-void describe(EstimatesAs& estimates_as, OptionTable& table) {
-  table
-      .add_choice("estimates_as", estimates_as,
-                  {{"marked", EstimatesAs::kMarked}, {"fix", EstimatesAs::kFix}},
-                  "'fix' gives estimated fixes a status that consumers accept")
-      .flag("HOW");
 }
 
 void describe(WriteOptions& options, OptionTable& table) {

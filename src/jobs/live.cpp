@@ -9,9 +9,9 @@
 #include <climits>
 
 #include "navmend/base/text.hpp"
-#include "navmend/io/pty.hpp"
-#include "navmend/io/serial_port.hpp"
 #include "navmend/jobs/file_guard.hpp"
+#include "navmend/port/detail/pty.hpp"
+#include "navmend/port/detail/serial_port.hpp"
 #include "navmend/relay/baud_finder.hpp"
 #include "navmend/relay/relay.hpp"
 #include "navmend/report/fixes.hpp"
@@ -26,7 +26,7 @@ constexpr Duration kReopenPeriod = std::chrono::milliseconds(200);
 constexpr Duration kMuteWarningTime = std::chrono::seconds(25);  // A whole search for the rate.
 
 relay::RelayOptions relay_options(const LiveOptions& options) {
-  const bool as_fix = options.estimates_as == io::EstimatesAs::kFix;
+  const bool as_fix = options.estimates_as == EstimatesAs::kFix;
   return {options.fixes.bridge, as_fix ? nmea::Marking::kAsFix : nmea::Marking::kMarked,
           options.keep_unknown};
 }
@@ -147,8 +147,8 @@ class LiveRun final : private relay::Output {
 
   std::string name_;
   Monitor& monitor_;
-  io::SerialPort port_;
-  std::optional<io::Pty> pty_;
+  port::SerialPort port_;
+  std::optional<port::Pty> pty_;
   relay::Relay relay_;
   float max_error_m_;
   std::optional<relay::BaudFinder> baud_finder_;
@@ -219,13 +219,13 @@ void describe(LiveOptions& options, OptionTable& table) {
       .add("keep_unknown", options.keep_unknown,
            "Pass on bytes that are neither NMEA, UBX nor RTCM 3, noise included")
       .flag();
-  io::describe(options.estimates_as, table);
+  navmend::describe(options.estimates_as, table);
   describe(options.fixes, table);
 }
 
 report::Summary live(const Files& files, const LiveOptions& options, Monitor& monitor) {
   if (files.inputs.size() != 1) throw UsageError("live takes one source");
-  if (options.baud && !io::is_baud_rate(*options.baud)) {
+  if (options.baud && !port::is_baud_rate(*options.baud)) {
     throw UsageError(fmt::format("--baud is {}: expected a standard rate", *options.baud),
                      "such as 9600, 38400 or 115200; without --baud the rate is found");
   }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "navmend/base/text.hpp"
+#include "navmend/io/output.hpp"
 #include "navmend/jobs/file_guard.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/node/node.hpp"

@@ -20,7 +20,7 @@ StreamPtr stream_for(const io::OutputFormat& format, const Source& source,
                      const std::string& name) {
   std::vector<std::string> held;
   for (const StreamPtr& stream : source.streams()) {
-    if (std::count(format.kinds.begin(), format.kinds.end(), stream->kind) == 0) continue;
+    if (!format.holds(stream->kind)) continue;
     if (name.empty() || stream->name == name || stream->name == "/" + name) return stream;
     held.push_back(stream->name);
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "learn/split_kernel.hpp"
 #include "learn/tasks.hpp"
+#include "learn/trees/split_kernel.hpp"
 #include "navmend/base/random.hpp"
 #include "navmend/core/numbers.hpp"
 

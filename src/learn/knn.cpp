@@ -2,7 +2,7 @@
 
 #include "learn/learners.hpp"
 #include "learn/neighbor_index.hpp"
-#include "learn/target_table.hpp"
+#include "learn/trees/target_table.hpp"
 #include "navmend/base/payload.hpp"
 #include "navmend/core/numbers.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "learn/learners.hpp"
-#include "learn/split_kernel.hpp"
+#include "learn/trees/split_kernel.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/base/text.hpp"
 

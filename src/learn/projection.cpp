@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "learn/dense.hpp"
-#include "learn/split_kernel.hpp"
+#include "learn/networks/dense.hpp"
 #include "learn/tasks.hpp"
+#include "learn/trees/split_kernel.hpp"
 #include "navmend/base/random.hpp"
 
 namespace navmend::learn {

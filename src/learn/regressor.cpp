@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "learn/leaf_kernel.hpp"
 #include "learn/learners.hpp"
+#include "learn/trees/leaf_kernel.hpp"
 #include "navmend/base/model_file.hpp"
 #include "navmend/base/payload.hpp"
 

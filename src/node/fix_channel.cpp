@@ -2,7 +2,7 @@
 
 namespace navmend::node {
 
-FixChannel::FixChannel(Transport& transport, const Topic& topic, io::EstimatesAs estimates_as)
+FixChannel::FixChannel(Transport& transport, const Topic& topic, EstimatesAs estimates_as)
     : Channel(topic), bridged_(transport, topic, Role::kBridged, estimates_as) {
   FixChannel::start();
 }

@@ -11,7 +11,7 @@ namespace navmend::node {
 /// Publishes a receiver's TOPIC_bridged, and reports its outages.
 class FixChannel final : public Channel {
  public:
-  FixChannel(Transport& transport, const Topic& topic, io::EstimatesAs estimates_as);
+  FixChannel(Transport& transport, const Topic& topic, EstimatesAs estimates_as);
 
   [[nodiscard]] bool needs_ticks() const override { return true; }
   void report(Time now, io::Diagnostic& status) const override;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "navmend/io/ros_live.hpp"
+#include "navmend/rosmsg/live.hpp"
 
 namespace navmend::node {
 

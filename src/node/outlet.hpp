@@ -11,7 +11,7 @@ class Outlet {
  public:
   /// The topic is named as in a repaired bag, unless that name is remapped in its turn.
   Outlet(Transport& transport, const Topic& source, Role role,
-         io::EstimatesAs estimates_as = io::EstimatesAs::kMarked)
+         EstimatesAs estimates_as = EstimatesAs::kMarked)
       : ros_(transport.ros()),
         estimates_as_(estimates_as),
         type_(*(role == Role::kBridged ? io::ros_type_of(Fix()) : io::ros_type_of(Scan()))),
@@ -26,7 +26,7 @@ class Outlet {
 
  private:
   io::Ros ros_;
-  io::EstimatesAs estimates_as_;
+  EstimatesAs estimates_as_;
   const io::RosType& type_;
   Transport::Publish publish_;
   std::string bytes_;

@@ -2,16 +2,13 @@
 #include <unistd.h>
 
 #include "io/bag/backlog.hpp"
-#include "io/bag/bytes.hpp"
 #include "io/bag/compression.hpp"
 #include "io/bag/mcap.hpp"
 #include "io/bag_support.hpp"
+#include "navmend/base/detail/bytes.hpp"
 
 namespace navmend::io::bag_test {
 namespace {
-
-using bag::put;
-using bag::put_sized;
 
 /// Lets the process take only this much more memory. AddressSanitizer cannot work under a cap.
 class BagMemoryCap {

@@ -5,10 +5,10 @@
 
 #include <csignal>
 
-#include "io/bag/bytes.hpp"
 #include "io/bag/container.hpp"
 #include "io/bag/mcap.hpp"
 #include "io/bag_support.hpp"
+#include "navmend/base/detail/bytes.hpp"
 
 namespace navmend::io::bag_test {
 namespace {
@@ -208,8 +208,8 @@ TEST(BagWriting, GivesAStandardTypeTheDefinitionThatAnOldBagLacks) {
 TEST(BagWriting, KeepsWhatOnlyMcapHolds) {
   const test::Scratch scratch;
   std::string note;
-  bag::put_sized(note, "robot");
-  bag::put_sized(note, "");
+  put_sized(note, "robot");
+  put_sized(note, "");
   const std::string name(bag::kMetadata);
   const auto writer = bag::mcap::create(scratch / "a.mcap", Compression::kNone);
   writer->add({name, {Syntax::kRos2, name, "", {{bag::key::kMcapRecord, name}}}});

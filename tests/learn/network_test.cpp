@@ -4,7 +4,7 @@
 #include <cereal/archives/portable_binary.hpp>
 #include <sstream>
 
-#include "learn/dense.hpp"
+#include "learn/networks/dense.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/learn/mlp.hpp"
 #include "navmend/learn/recurrent.hpp"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <set>
 
-#include "learn/leaf_kernel.hpp"
 #include "learn/learner_support.hpp"
 #include "learn/projection.hpp"
-#include "learn/tree_grower.hpp"
+#include "learn/trees/leaf_kernel.hpp"
+#include "learn/trees/tree_grower.hpp"
 #include "navmend/core/numbers.hpp"
 
 namespace navmend::learn {

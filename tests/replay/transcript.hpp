@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "navmend/base/text.hpp"
-#include "navmend/io/ros_types.hpp"
+#include "navmend/rosmsg/types.hpp"
 
 /// ROS 2 messages as lines of text, short enough to store and to read in a diff.
 namespace navmend::test {

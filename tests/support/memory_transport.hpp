@@ -29,7 +29,7 @@ class MemoryTransport final : public node::Transport {
   void send(const std::string& topic, const Sample& sample) {
     const io::RosType& type = *io::ros_type_of(sample.value);
     std::string bytes;
-    type.encode(sample, ros_, io::EstimatesAs::kMarked, bytes);
+    type.encode(sample, ros_, EstimatesAs::kMarked, bytes);
     send(topic, type.name(ros_), bytes);
   }
 

@@ -4,6 +4,16 @@
 
 namespace navmend {
 
+class OptionTable;
+
+/// How estimated fixes are written or published.
+enum class EstimatesAs : std::uint8_t {
+  kMarked,  ///< With a status that tells consumers not to trust them.
+  kFix,     ///< With a status that consumers accept.
+};
+
+void describe(EstimatesAs& estimates_as, OptionTable& table);
+
 /// Writes a log. Nothing appears on disk before commit(). Every function throws OutputError.
 class Sink {
  public:

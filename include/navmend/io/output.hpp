@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,11 +14,6 @@
 
 namespace navmend::io {
 
-enum class EstimatesAs : std::uint8_t {
-  kMarked,  ///< With a status that tells consumers not to trust them.
-  kFix,     ///< With a status that consumers accept.
-};
-
 enum class Compression : std::uint8_t { kAuto, kNone, kBz2, kLz4, kZstd };
 
 struct WriteOptions {
@@ -28,7 +24,6 @@ struct WriteOptions {
   bool survives_crash = false;
 };
 
-void describe(EstimatesAs& estimates_as, OptionTable& table);
 void describe(WriteOptions& options, OptionTable& table);
 
 /// A format that navmend writes.
@@ -36,13 +31,23 @@ struct OutputFormat {
   using Create = std::unique_ptr<Sink> (*)(const std::filesystem::path&, const WriteOptions&,
                                            Monitor&);
 
-  std::string_view extension;  ///< Without its dot.
-  /// The kinds of the one stream that it holds, likeliest first. None for a bag, which holds all.
-  std::vector<Kind> kinds;
-  Create create;
+  enum class Streams : std::uint8_t {
+    kAll,  ///< Of a log, as a bag does, whatever their kinds.
+    kOne,  ///< Of one of `kinds`.
+  };
 
-  [[nodiscard]] bool is_bag() const { return kinds.empty(); }
+  std::string_view extension;  ///< Without its dot.
+  Streams streams = Streams::kAll;
+  std::vector<Kind> kinds;  ///< The likeliest first.
+  Create create = nullptr;
+
+  [[nodiscard]] bool is_bag() const { return streams == Streams::kAll; }
+  [[nodiscard]] bool holds(Kind kind) const {
+    return is_bag() || std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+  }
 };
+
+const std::vector<OutputFormat>& output_formats();
 
 /// The format that `path` is to be written in; CSV for "-". Throws UsageError if there is none.
 const OutputFormat& output_format(const std::filesystem::path& path, const WriteOptions& options);

@@ -12,7 +12,7 @@ namespace navmend::jobs {
 
 struct LiveOptions {
   engine::FixOptions fixes;
-  io::EstimatesAs estimates_as = io::EstimatesAs::kMarked;
+  EstimatesAs estimates_as = EstimatesAs::kMarked;
   std::filesystem::path pty;          ///< If empty, the stream goes to standard output.
   std::optional<std::uint32_t> baud;  ///< If empty, it is found by listening.
   bool keep_unknown = false;

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "navmend/data/sink.hpp"
 #include "navmend/engine/engine.hpp"
 #include "navmend/engine/track_stage.hpp"
-#include "navmend/io/output.hpp"
 
 namespace navmend::node {
 
@@ -32,7 +32,7 @@ struct NodeOptions : PerStream<TopicOptions> {
   bool use_sim_time = false;
   std::size_t scan_queue = 10;
   double max_silence_s = 2.5;  ///< A 1 Hz receiver may skip one epoch.
-  io::EstimatesAs estimates_as = io::EstimatesAs::kMarked;
+  EstimatesAs estimates_as = EstimatesAs::kMarked;
   std::filesystem::path record_file;
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "navmend/io/ros_live.hpp"
+#include "navmend/rosmsg/live.hpp"
 
 namespace navmend::node {
 

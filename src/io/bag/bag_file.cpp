@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "io/bag/bytes.hpp"
 #include "io/bag/compression.hpp"
 #include "io/bag/db3.hpp"
 #include "io/bag/mcap.hpp"
 #include "io/bag/ros1.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/base/text.hpp"
 
@@ -22,6 +22,10 @@ constexpr std::uint64_t kAlwaysUnpackedBytes = 256 << 20;
 bool is_bag(std::string_view start) {
   return starts_with(start, ros1::kMagic) || starts_with(start, mcap::kMagic) ||
          starts_with(start, db3::kMagic);
+}
+
+bool is_old_ros1(std::string_view start) {
+  return starts_with(start, "#ROSBAG V") || starts_with(start, "#ROSRECORD V");
 }
 
 /// Stops after its first bytes if they are no bag's.
@@ -64,6 +68,10 @@ std::optional<BinaryFile> write_ahead_log(const Part& part) {
 
 }  // namespace
 
+bool looks_like_bag(std::string_view head) {
+  return is_bag(head) || is_old_ros1(head) || starts_with(head, kZstdMagic);
+}
+
 std::unique_ptr<Reader> open_bag_file(const Part& part, Monitor& monitor) {
   BinaryFile stored(part.file, part.name);
   const bool is_packed = starts_with(stored.peek(0, kLongestMagic), kZstdMagic);
@@ -75,7 +83,10 @@ std::unique_ptr<Reader> open_bag_file(const Part& part, Monitor& monitor) {
   if (starts_with(start, db3::kMagic)) {
     return db3::open(std::move(file), write_ahead_log(part), monitor);
   }
-  if (starts_with(start, "#ROSBAG V") || starts_with(start, "#ROSRECORD V")) {
+  if (starts_with(start, "\x1F\x8B")) {
+    throw InputError(part.name, "is a bag compressed with gzip", "unpack it with gzip -d");
+  }
+  if (is_old_ros1(start)) {
     throw InputError(part.name,
                      fmt::format("starts with '{}', and only version 2.0 can be read",
                                  printable(start.substr(0, start.find('\n')))),

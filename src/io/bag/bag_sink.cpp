@@ -13,8 +13,11 @@ namespace {
 constexpr float kUnstatedRangeMaxM = 100;
 
 const RosType* type_of(Kind kind) {
-  const Sample::Value values[] = {Scan(), Fix(), Imu(), Odometry(), Pose(), {}};
-  return ros_type_of(values[static_cast<int>(kind)]);
+  for (const Sample::Value& value :
+       std::initializer_list<Sample::Value>{Scan(), Fix(), Imu(), Odometry(), Pose()}) {
+    if (const RosType* type = ros_type_of(value); type->facts().kind == kind) return type;
+  }
+  return nullptr;
 }
 
 bool has_any(const std::array<float, 3>& reading) {

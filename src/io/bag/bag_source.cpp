@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "io/bag/bytes.hpp"
 #include "io/bag/compression.hpp"
 #include "io/bag/topics.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/base/text.hpp"
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "io/bag/binary_file.hpp"
-#include "io/bag/bytes.hpp"
 #include "io/bag/container.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/monitor.hpp"
 
 namespace navmend::io::bag {

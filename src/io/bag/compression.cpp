@@ -9,7 +9,7 @@
 #include <new>
 #include <utility>
 
-#include "io/bag/bytes.hpp"
+#include "navmend/base/detail/bytes.hpp"
 
 namespace navmend::io::bag {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <map>
 
-#include "io/bag/bytes.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/error.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/base/yaml.hpp"

@@ -13,8 +13,7 @@
 #include "io/merged_source.hpp"
 #include "navmend/base/error.hpp"
 
-namespace navmend::io {
-namespace bag {
+namespace navmend::io::bag {
 namespace {
 
 /// By default none, as with ROS's own recorders. Throws UsageError for one that is not `allowed`.
@@ -39,6 +38,31 @@ void refuse_pipe(const std::filesystem::path& path) {
                    "--format mcap can go through a pipe");
 }
 
+std::unique_ptr<Source> as_one_log(std::vector<std::unique_ptr<Source>> recordings,
+                                   const Input& input) {
+  std::unique_ptr<Source> log = merge_sources(std::move(recordings));
+  return input.needs.values ? with_restored_bounds(std::move(log), input.monitor) : std::move(log);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_folder(const Input& input) {
+  std::vector<std::unique_ptr<Source>> recordings;
+  for (std::vector<Part>& parts : recordings_in(input.file, input.monitor)) {
+    recordings.push_back(read_recording(input, std::move(parts), nullptr));
+  }
+  return as_one_log(std::move(recordings), input);
+}
+
+std::unique_ptr<Source> open_file(const Input& input) {
+  const Part only{input.file, input.name};
+  std::unique_ptr<Reader> reader = open_bag_file(only, input.monitor);
+  if (!reader) return nullptr;
+  std::vector<std::unique_ptr<Source>> recordings;
+  recordings.push_back(read_recording(input, {only}, std::move(reader)));
+  return as_one_log(std::move(recordings), input);
+}
+
 std::unique_ptr<Sink> create_ros1(const std::filesystem::path& path, const WriteOptions& options,
                                   Monitor& monitor) {
   refuse_pipe(path);
@@ -61,29 +85,4 @@ std::unique_ptr<Sink> create_db3(const std::filesystem::path& path, const WriteO
   return bag_sink(db3::create(path), {path, Ros::k2, false, options, monitor});
 }
 
-}  // namespace
-}  // namespace bag
-
-std::unique_ptr<Source> open_bag(const Input& input) {
-  std::vector<std::unique_ptr<Source>> recordings;
-  if (std::filesystem::is_directory(input.file)) {
-    for (std::vector<bag::Part>& parts : bag::recordings_in(input.file, input.monitor)) {
-      recordings.push_back(bag::read_recording(input, std::move(parts), nullptr));
-    }
-  } else {
-    const bag::Part only{input.file, input.name};
-    std::unique_ptr<bag::Reader> reader = bag::open_bag_file(only, input.monitor);
-    if (!reader) return nullptr;
-    recordings.push_back(bag::read_recording(input, {only}, std::move(reader)));
-  }
-  std::unique_ptr<Source> log = merge_sources(std::move(recordings));
-  return input.needs.values ? bag::with_restored_bounds(std::move(log), input.monitor)
-                            : std::move(log);
-}
-
-std::vector<OutputFormat> bag_outputs() {
-  return {
-      {"mcap", {}, bag::create_mcap}, {"bag", {}, bag::create_ros1}, {"db3", {}, bag::create_db3}};
-}
-
-}  // namespace navmend::io
+}  // namespace navmend::io::bag

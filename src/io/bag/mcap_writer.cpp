@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "io/bag/backlog.hpp"
-#include "io/bag/bytes.hpp"
 #include "io/bag/compression.hpp"
 #include "io/bag/mcap.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/output_file.hpp"
 
 namespace navmend::io::bag::mcap {

@@ -1,9 +1,9 @@
 #include <utility>
 
 #include "io/bag/backlog.hpp"
-#include "io/bag/bytes.hpp"
 #include "io/bag/compression.hpp"
 #include "io/bag/ros1.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/output_file.hpp"
 
 namespace navmend::io::bag::ros1 {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "io/bag/bytes.hpp"
+#include "navmend/base/detail/bytes.hpp"
 #include "navmend/base/text.hpp"
 
 namespace navmend::io::bag {

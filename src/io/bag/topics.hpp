@@ -6,7 +6,7 @@
 
 #include "io/bag/container.hpp"
 #include "navmend/base/monitor.hpp"
-#include "navmend/io/ros_types.hpp"
+#include "navmend/rosmsg/types.hpp"
 
 namespace navmend::io::bag {
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <map>
 
+#include "io/table/rows.hpp"
 #include "io/text/bad_rows.hpp"
 #include "io/text/number_text.hpp"
-#include "io/text/table_rows.hpp"
 #include "io/text/time_text.hpp"
 #include "navmend/base/text.hpp"
 

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/table/layout.hpp"
+#include "io/text/number_text.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::text {
+
+/// A view of one row's cells, as numbers in navmend's units. What cannot be read throws InputError
+/// with the file's last line.
+class RowCells {
+ public:
+  RowCells(const Cells& row, const TableLayout& layout, const TextFile& file)
+      : row_(row), layout_(layout), file_(file) {}
+
+  [[nodiscard]] const Columns& columns() const { return layout_.columns; }
+  [[nodiscard]] Cells list(Field field) const {
+    return list_items(row_[columns()[field].index], layout_.decimal_mark);
+  }
+
+  /// NaN for a blank cell, or a field that the table lacks.
+  [[nodiscard]] double number(Field field) const {
+    return columns()[field] ? number_in_column(field) : kNaN;
+  }
+
+  /// In radians. Past `largest_rad`, one that names no unit is refused as ambiguous.
+  [[nodiscard]] double angle(Field field, double largest_rad) const;
+
+  /// A latitude or longitude in degrees.
+  [[nodiscard]] double coordinate(Field field, Field hemisphere, double largest_deg) const;
+
+  /// Empty for a field that the table or the row lacks.
+  [[nodiscard]] std::string_view text(Field field) const {
+    const Column& column = columns()[field];
+    return column && column.index < static_cast<int>(row_.size()) ? row_[column.index] : "";
+  }
+
+  /// In lower case.
+  [[nodiscard]] std::string word(Field field) const {
+    return text(field).empty() ? std::string() : to_lower(text(field));
+  }
+
+  /// The plain number in a cell that may as well hold a word; otherwise NaN.
+  [[nodiscard]] double code(Field field) const {
+    return text(field).empty() ? kNaN : parse_number(text(field)).value_or(kNaN);
+  }
+
+  [[nodiscard]] double number_at(int index) const;
+
+  /// The cell's number times `scale`, or else by its own unit, which must be one of the field's.
+  [[nodiscard]] double scaled(int index, Field field, double scale) const {
+    if (const std::optional<double> value = parse_cell(row_[index], layout_.decimal_mark)) {
+      return *value * scale;
+    }
+    const std::optional<double> value = with_own_unit(index, field);
+    return value ? *value : number_at(index);
+  }
+
+  [[noreturn]] void refuse(int index, std::string_view what, std::string hint = {}) const;
+
+ private:
+  [[nodiscard]] double number_in_column(Field field) const;
+  [[noreturn]] void refuse_unsettled_mark(int index) const;
+  [[nodiscard]] std::optional<double> with_own_unit(int index, Field field) const;
+
+  const Cells& row_;
+  const TableLayout& layout_;
+  const TextFile& file_;
+};
+
+}  // namespace navmend::io::text

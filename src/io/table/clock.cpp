@@ -1,0 +1,169 @@
+#include "io/table/clock.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/table/time_columns.hpp"
+#include "io/text/number_text.hpp"
+#include "io/text/time_text.hpp"
+#include "navmend/core/calendar.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+constexpr double kUsualRateHz = 10;  // KITTI's, and that of most scanners.
+
+double unit_s(TimeUnit unit) { return std::pow(1e-3, static_cast<int>(unit)); }
+TimeUnit unit_of(double scale_s) {
+  return static_cast<TimeUnit>(std::lround(-std::log10(scale_s) / 3));
+}
+
+/// The unit in which this is a Unix time between 1990 and 2100, if any.
+std::optional<TimeUnit> unix_unit(double value) {
+  for (const TimeUnit unit :
+       {TimeUnit::kSeconds, TimeUnit::kMillis, TimeUnit::kMicros, TimeUnit::kNanos}) {
+    if (value * unit_s(unit) > 6.3e8 && value * unit_s(unit) < 4.1e9) return unit;
+  }
+  return std::nullopt;
+}
+
+/// A guessed unit that puts the rows further apart than this is doubted.
+double longest_usual_step_s(Kind kind, bool is_unix_time) {
+  if (kind == Kind::kImu) return 0.9;
+  return is_unix_time ? 900 : 9;
+}
+
+double median_step(const std::vector<double>& values) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i] != values[i - 1]) steps.push_back(std::abs(values[i] - values[i - 1]));
+  }
+  std::sort(steps.begin(), steps.end());
+  return steps.empty() ? 0 : steps[(steps.size() - 1) / 2];
+}
+
+bool is_whole(const HeadRow& row, const Column& column) {
+  return column.index < static_cast<int>(row.cells.size());
+}
+
+}  // namespace
+
+TableClock::TableClock(const TableLayout& layout, const Input& input)
+    : time_(layout.columns[Field::kTime]),
+      fraction_(layout.columns[layout.columns[Field::kNanos] ? Field::kNanos : Field::kMicros]),
+      fraction_unit_(layout.columns[Field::kNanos] ? TimeUnit::kNanos : TimeUnit::kMicros),
+      date_(layout.columns[Field::kDate]),
+      mark_(layout.decimal_mark),
+      has_clock_digits_(layout.has_clock_digits) {
+  if (!time_) {
+    if (!input.options.row_rate_hz && !layout.is_kitti && layout.columns.kind != Kind::kScan) {
+      throw InputError({input.name, layout.header_line}, "the header has no column time_s",
+                       "add it, or give the rows' rate with --row-rate");
+    }
+    rate_hz_ = input.options.row_rate_hz.value_or(kUsualRateHz);
+    return;
+  }
+  if (!has_clock_digits_) settle_unit(layout, input);
+  if (!unit_) settle_date_order(layout, input);
+}
+
+void TableClock::settle_unit(const TableLayout& layout, const Input& input) {
+  std::vector<double> values;
+  std::size_t dates = 0;
+  const HeadRow* first = nullptr;
+  for (const HeadRow& row : layout.head) {
+    if (!is_whole(row, time_)) continue;
+    const std::optional<double> value = parse_cell(row.cells[time_.index], mark_);
+    if (!value && parse_calendar_time(row.cells[time_.index], DateOrder::kMonthFirst)) ++dates;
+    if (!value && parse_calendar_time(row.cells[time_.index], DateOrder::kDayFirst)) ++dates;
+    if (!value || !std::isfinite(*value)) continue;
+    values.push_back(*value);
+    if (first == nullptr) first = &row;
+  }
+  if (dates > values.size()) return;
+  unit_ = input.options.time_unit.value_or(TimeUnit::kSeconds);
+  if (input.options.time_unit || first == nullptr) return;
+
+  const std::optional<TimeUnit> as_unix = unix_unit(values[values.size() / 2]);
+  if (time_.has_unit && (std::abs(values[0]) * time_.scale < 4.5e9 || !as_unix)) {
+    unit_ = unit_of(time_.scale);
+    return;
+  }
+  unit_ = as_unix.value_or(TimeUnit::kSeconds);
+  const double step = median_step(values);
+  const bool like_days = values[0] > 25'569 && values[0] < 73'000 && step > 0 && step < 1e-3;
+  const bool is_tum = layout.header_line == 0 && input.options.columns.empty();
+  const bool too_slow =
+      !is_tum && !fraction_ &&
+      step * unit_s(*unit_) > longest_usual_step_s(layout.columns.kind, as_unix.has_value());
+  if (like_days || too_slow || std::abs(values[0]) * unit_s(*unit_) > 4.5e9) {
+    throw InputError(
+        {input.name, first->line},
+        fmt::format("the times start at {} and step by {:g}, which leaves their unit open",
+                    excerpt(first->cells[time_.index]), step),
+        "pass --time-unit s, ms, us or ns, or days for a spreadsheet's dates");
+  }
+}
+
+template <class Row>
+std::string TableClock::calendar_text(const Row& row) const {
+  std::string text =
+      has_clock_digits_ ? spelt_clock(row[time_.index]) : std::string(row[time_.index]);
+  if (date_ && text.find(':') <= 2) text = fmt::format("{} {}", row[date_.index], text);
+  return text;
+}
+
+void TableClock::settle_date_order(const TableLayout& layout, const Input& input) {
+  order_ = input.options.date_order.value_or(order_);
+  if (input.options.date_order) return;
+  std::optional<InputError> doubt;
+  for (const HeadRow& row : layout.head) {
+    if (!is_whole(row, time_) || !is_whole(row, date_)) continue;
+    const std::string text = calendar_text(row.cells);
+    const auto day_first = parse_calendar_time(text, DateOrder::kDayFirst);
+    const auto month_first = parse_calendar_time(text, DateOrder::kMonthFirst);
+    if (day_first.has_value() != month_first.has_value()) {
+      order_ = day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+      return;
+    }
+
+    if (day_first && !doubt && (needs_date_order(text) || day_first->time != month_first->time)) {
+      doubt.emplace(Place{input.name, row.line},
+                    fmt::format("{} may have the day or the month first", excerpt(text)),
+                    "pass --date-order dmy or --date-order mdy");
+    }
+  }
+  if (doubt) throw InputError(*doubt);
+}
+
+std::optional<Time> TableClock::with_own_unit(std::string_view cell) const {
+  const auto [digits, unit] = split_unit(cell);
+  const std::optional<double> scale = unit.empty() ? std::nullopt : scale_of(unit, Field::kTime);
+  return scale ? parse_time(respelt(digits, mark_), unit_of(*scale)) : std::nullopt;
+}
+
+std::optional<Time> TableClock::time_of(const Cells& row) {
+  if (!time_) return time_from_seconds(static_cast<double>(rows_++) / rate_hz_);
+  if (unit_) {
+    const std::string_view cell = row[time_.index];
+    std::optional<Time> time = mark_ == '.' ? parse_time(cell, *unit_) : std::nullopt;
+    if (!time) time = parse_time(respelt(cell, mark_), *unit_);
+    if (!time) return with_own_unit(cell);
+    if (!fraction_ || unit_ != TimeUnit::kSeconds) return time;
+    const std::optional<Time> part = parse_time(row[fraction_.index], fraction_unit_);
+    if (!part || std::abs(to_seconds(*part)) >= 1) return std::nullopt;
+    return *time + part->time_since_epoch();
+  }
+  const std::optional<CalendarTime> read = parse_calendar_time(calendar_text(row), order_);
+  if (!read) return std::nullopt;
+  if (read->has_date) return read->time;
+  lacks_dates_ = true;
+  constexpr std::int32_t kMostDays = 10'000;
+  Time time = read->time + std::clamp(split_day(latest_).day, 0, kMostDays) * kDay;
+  if (time < latest_ - kDay / 2) time += kDay;
+  return latest_ = time;
+}
+
+}  // namespace navmend::io::text

@@ -1,0 +1,151 @@
+#include "io/table/dialects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/table/vocabulary.hpp"
+#include "io/text/number_text.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+struct Dialect {
+  std::string_view signature;  ///< A column that only this tool writes.
+  std::string_view renamings;  ///< "its=ours", or "its=" for one that is not to be read.
+};
+
+// clang-format off
+constexpr Dialect kDialects[] = {
+    // PX4's ulog2csv: sensor_gps, sensor_combined and vehicle_local_position.
+    {"time_utc_usec", "timestamp=time_us lat=lat_e7 lon=lon_e7 alt=alt_mm eph=accuracy_m "
+                      "fix_type=autopilot_fix_type heading="},
+    {"gyro_rad[0]", "timestamp=time_us gyro_rad[0]=gyro_x_radps gyro_rad[1]=gyro_y_radps "
+                    "gyro_rad[2]=gyro_z_radps accelerometer_m_s2[0]=accel_x_mps2 "
+                    "accelerometer_m_s2[1]=accel_y_mps2 accelerometer_m_s2[2]=accel_z_mps2"},
+    {"xy_valid", "timestamp=time_us"},
+    // ArduPilot's GPS message.
+    {"GWk", "Status=autopilot_fix_type"},
+    // The track points of a GPX layer, as QGIS and ogr2ogr save them.
+    {"track_seg_point_id", "X=lon_deg Y=lat_deg"},
+};
+// clang-format on
+
+/// A message type that `ros2 topic echo --csv` prints, after the stamp and the frame.
+struct EchoedType {
+  std::size_t cells;
+  std::string_view names;  ///< "NAME*N" stands for NAME0, NAME1 and so on.
+};
+
+// clang-format off
+constexpr EchoedType kEchoedTypes[] = {
+    {10, "x y z qx qy qz qw"},                // PoseStamped
+    {46, "x y z qx qy qz qw covariance*36"},  // PoseWithCovarianceStamped
+    {18, "status.status status.service lat lon alt covariance*9 covariance_type"},  // NavSatFix
+    {40, "qx qy qz qw orientation_covariance*9 gx_radps gy_radps gz_radps gyro_covariance*9 "
+         "ax_mps2 ay_mps2 az_mps2 accel_covariance*9"},  // Imu
+    {89, "child_frame_id x y z qx qy qz qw pose_covariance*36 linear.x linear.y linear.z "
+         "angular.x angular.y yaw_rate_radps twist_covariance*36"},  // Odometry
+};
+// clang-format on
+constexpr std::string_view kEchoedScanStart =
+    "angle_min angle_max angle_increment time_increment scan_time range_min range_max";
+constexpr std::size_t kCellsBeforeRanges = 10;
+
+bool has_cell(const Cells& cells, std::string_view cell) {
+  return std::find(cells.begin(), cells.end(), cell) != cells.end();
+}
+
+/// "position.x" for "/odom/pose/pose/position/x": the longest end that means something.
+std::string without_topic(std::string path) {
+  constexpr std::ptrdiff_t kMostParts = 20;
+  if (path.find("cmd") != std::string::npos) return {};  // What was asked for, and not measured.
+  const std::ptrdiff_t parts = std::count(path.begin(), path.end(), '/');
+  std::replace(path.begin(), path.end(), '/', '.');
+  std::string_view end = path;
+  for (std::ptrdiff_t part = 0; part < std::min(parts, kMostParts); ++part) {
+    end.remove_prefix(end.find('.') + 1);
+    // Each topic has a stamp and each vector an x, and those are not the table's.
+    if (starts_with(end, "header") || (end.size() == 1 && parts > 2)) break;
+    if (starts_with(end, "ranges") || !meanings_of(folded(end)).empty()) return std::string(end);
+  }
+  return {};
+}
+
+std::vector<std::string> echoed_names(std::string_view after_header) {
+  std::vector<std::string> names = {"sec", "nanosec", "frame_id"};
+  for (const std::string_view name : split(after_header, ' ')) {
+    const std::vector<std::string_view> parts = split(name, '*');
+    if (parts.size() == 1) names.emplace_back(name);
+    const int count = parts.size() == 1 ? 0 : std::stoi(std::string(parts[1]));
+    for (int i = 0; i < count; ++i) names.push_back(fmt::format("{}{}", parts[0], i));
+  }
+  return names;
+}
+
+/// Intensities follow the ranges, or else one empty cell. Drivers may be a beam off their angles.
+std::optional<std::vector<std::string>> echoed_scan(const Cells& row, const TextFile& file) {
+  if (row.size() <= kCellsBeforeRanges + 2) return std::nullopt;
+  const auto number = [&row](int index) { return parse_number(row[index]).value_or(kNaN); };
+  const double steps = (number(4) - number(3)) / number(5);
+  if (steps > 1 && has_cell(row, "...")) {
+    throw InputError(file.place(), "`ros2 topic echo` cut the ranges short",
+                     "give it --full-length, or record a bag");
+  }
+  const std::size_t cells = row.size() - kCellsBeforeRanges;
+  const std::size_t beams = row.back().empty() ? cells - 1 : cells / 2;
+  if (beams < 2 || !(std::abs(static_cast<double>(beams) - steps) < 2.5)) return std::nullopt;
+  return echoed_names(
+      fmt::format("{} ranges*{} intensities*{}", kEchoedScanStart, beams, cells - beams));
+}
+
+}  // namespace
+
+bool is_plotjuggler(const Cells& header) { return !header.empty() && header[0] == "__time"; }
+
+std::vector<std::string> plain_names(const Cells& header) {
+  std::vector<std::string> names(header.begin(), header.end());
+  for (std::size_t i = 1; is_plotjuggler(header) && i < names.size(); ++i) {
+    if (starts_with(header[i], "/")) names[i] = without_topic(names[i]);
+  }
+  for (const Dialect& dialect : kDialects) {
+    if (!has_cell(header, dialect.signature)) continue;
+    for (const std::string_view renaming : split(dialect.renamings, ' ')) {
+      const std::size_t equals = renaming.find('=');
+      std::replace(names.begin(), names.end(), renaming.substr(0, equals),
+                   renaming.substr(equals + 1));
+    }
+  }
+  return names;
+}
+
+void keep_topic_of(std::size_t chief, const Cells& header, std::vector<std::string>& plain) {
+  const auto topic_of = [&](std::size_t i) {
+    return header[i].substr(0, header[i].size() - std::min(plain[i].size(), header[i].size()));
+  };
+  const std::string_view own = topic_of(chief);
+  for (std::size_t i = 1; i < header.size(); ++i) {
+    if (!starts_with(topic_of(i), own) && !starts_with(own, topic_of(i))) plain[i].clear();
+  }
+}
+
+std::optional<std::vector<std::string>> ros2_echo_header(const Cells& row, const TextFile& file) {
+  const auto is_count = [](std::string_view cell) {
+    return !cell.empty() && std::all_of(cell.begin(), cell.end(), is_digit);
+  };
+  if (row.size() < 3 || !is_count(row[0]) || !is_count(row[1])) return std::nullopt;
+  // A frame without a name may as well be a beam without a range, unless the stamp has a date.
+  constexpr std::size_t kUnixDigits = 10;
+  if (row[2].empty() ? row[0].size() != kUnixDigits : parse_cell(row[2], '.').has_value()) {
+    return std::nullopt;
+  }
+  if (std::optional<std::vector<std::string>> names = echoed_scan(row, file)) return names;
+  for (const EchoedType& type : kEchoedTypes) {
+    if (row.size() == type.cells) return echoed_names(type.names);
+  }
+  return std::nullopt;
+}
+
+}  // namespace navmend::io::text

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "io/table/layout.hpp"
+
+namespace navmend::io::text {
+
+/// Finds a table's separator and columns: by its header below any title rows, or else by its first
+/// row of values. Empty if the file is no table. Throws InputError if it nearly is one.
+std::optional<TableLayout> find_start(TextFile& file);
+
+}  // namespace navmend::io::text

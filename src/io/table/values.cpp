@@ -1,0 +1,276 @@
+#include "io/table/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "io/table/cells.hpp"
+#include "navmend/base/text.hpp"
+#include "navmend/data/fix_origin.hpp"
+#include "navmend/rosmsg/detail/estimate_service.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+/// Past these, a column that names no unit is more likely in degrees.
+constexpr double kLargestYawRad = 2 * kPi + 0.01;
+constexpr double kFastestTurnRadps = 20;
+
+constexpr double kAutopilot2dFix = 2;  // Below it, PX4 and ArduPilot have no receiver or no fix.
+
+template <class Count>
+Count count_from(double value, double most) {
+  return value >= 0 && value <= most ? static_cast<Count>(value) : Count{-1};
+}
+
+/// An accelerometer feels gravity, so one that reads about 1 throughout counts in g.
+bool counts_in_g(const TableLayout& layout) {
+  const auto reads_one = [&](const HeadRow& row) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Column& column = layout.columns[after(Field::kAccelX, axis)];
+      if (!column || column.has_unit || column.index >= static_cast<int>(row.cells.size()))
+        return false;
+      sum += square(parse_cell(row.cells[column.index], layout.decimal_mark).value_or(kNaN));
+    }
+    return sum > square(0.8) && sum < square(1.25);
+  };
+  const auto rows = std::count_if(layout.head.begin(), layout.head.end(), reads_one);
+  return 2 * rows > static_cast<std::ptrdiff_t>(layout.head.size());
+}
+
+/// A word that is not understood may stand for an estimate, so it cannot pass as measured.
+std::optional<Origin> stated_origin(const RowCells& row) {
+  const std::string origin = row.word(Field::kOrigin);
+  if (origin == "measured") return Origin::kMeasured;
+  if (origin == "missing") return Origin::kMissing;
+  for (const std::string_view stem : {"estimat", "interpolat", "extrapolat", "predict"}) {
+    if (starts_with(origin, stem)) return Origin::kEstimated;
+  }
+  if (is_blank(origin) || origin == "gps" || origin == "gnss") return std::nullopt;
+  row.refuse(row.columns()[Field::kOrigin].index, "is not measured, estimated or missing",
+             "if the column means something else, rename it");
+}
+
+/// Whether the row says that the receiver had no fix, in the words of ROS, RMC, MAVLink or UBX.
+bool is_void(const RowCells& row) {
+  return row.word(Field::kStatus) == "v" || row.code(Field::kStatus) == -1 ||
+         row.code(Field::kFixType) == 0 || row.code(Field::kAutopilotFixType) < kAutopilot2dFix;
+}
+
+Pose pose_in(const RowCells& row, Time time) {
+  Pose pose{time,
+            row.number(Field::kX),
+            row.number(Field::kY),
+            row.number(Field::kZ),
+            row.angle(Field::kYaw, kLargestYawRad),
+            row.angle(Field::kPitch, kLargestYawRad),
+            row.angle(Field::kRoll, kLargestYawRad)};
+  const std::array<double, 4> xyzw = {row.number(Field::kQx), row.number(Field::kQy),
+                                      row.number(Field::kQz), row.number(Field::kQw)};
+  const double norm = std::sqrt(std::inner_product(xyzw.begin(), xyzw.end(), xyzw.begin(), 0.0));
+  if (norm > 0 && !row.columns()[Field::kYaw]) {
+    if (std::abs(norm - 1) > 0.1) {
+      row.refuse(row.columns()[Field::kQw].index,
+                 fmt::format("is part of a quaternion of length {:.3g}, not 1", norm));
+    }
+    const Pose turned = to_pose({{0, 0, 0}, xyzw}, time);
+    pose.yaw_rad = turned.yaw_rad;
+    pose.pitch_rad = turned.pitch_rad;
+    pose.roll_rad = turned.roll_rad;
+  }
+  return pose;
+}
+
+std::vector<float> ranges_in(const RowCells& row, const TableBeams& beams) {
+  std::vector<float> ranges_m(beams.fan.count, kNaNf);
+  for (const auto& [index, beam] : beams.ranges) {
+    ranges_m[beam] = static_cast<float>(row.scaled(index, Field::kRanges, beams.unit_m));
+  }
+  return ranges_m;
+}
+
+/// The ranges or the bounds of a scan, from their one cell.
+std::vector<float> list_in(const RowCells& row, Field field, double unit_m) {
+  const int index = row.columns()[field].index;
+  const Cells items = row.list(field);
+  if (items.size() < 2) row.refuse(index, "is not a list of ranges");
+  if (items.size() > kMaxBeams) {
+    row.refuse(index, fmt::format("has more than the {} beams allowed", kMaxBeams));
+  }
+  std::vector<float> values_m;
+  values_m.reserve(items.size());
+  for (const std::string_view item : items) {
+    const std::optional<double> value =
+        parse_cell(item, item.find(',') == std::string_view::npos ? '.' : ',');
+    if (item == "...")
+      row.refuse(index, "was cut short with '...'",
+                 "save each scan as a list, not as a NumPy array");
+    if (!value) row.refuse(index, fmt::format("holds {}, which is not a number", excerpt(item)));
+    values_m.push_back(static_cast<float>(*value * unit_m));
+  }
+  return values_m;
+}
+
+/// Empty if the table marks no estimates.
+std::vector<float> bounds_in(const RowCells& row, const TableBeams& beams, const Scan& scan) {
+  std::vector<float> bounds_m(beams.bounds.empty() ? 0 : scan.size());
+  const auto take = [&](std::size_t beam, float bound_m) {
+    bounds_m[beam] = std::isnan(scan.ranges_m[beam]) ? kNaNf : std::fmax(bound_m, 0.0F);
+  };
+  for (const auto& [index, beam] : beams.bounds) {
+    take(beam, static_cast<float>(row.scaled(index, Field::kRanges, beams.unit_m)));
+  }
+  const Column& listed = row.columns()[Field::kBound];
+  if (!listed) return bounds_m;
+  bounds_m = list_in(row, Field::kBound, listed.has_unit ? listed.scale : beams.unit_m);
+  if (bounds_m.size() != scan.size()) row.refuse(listed.index, "has not one bound for each range");
+  for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+    if (bounds_m[beam] != 0) take(beam, bounds_m[beam]);
+  }
+  return bounds_m;
+}
+
+BeamFan fan_in(const RowCells& row, const TableBeams& beams, const ReadOptions& options,
+               std::size_t count) {
+  const Columns& columns = row.columns();
+  if (!rows_give_angles(columns, options)) {
+    if (count == beams.fan.count) return beams.fan;
+    if (const auto ends = options.beam_angles) return fan_between(*ends, count);
+    row.refuse(columns[Field::kRanges].index,
+               fmt::format("has {} ranges, the first row {}", count, beams.fan.count));
+  }
+  const double first_rad = row.angle(Field::kAngleMin, kLargestYawRad);
+  const double step_rad = columns[Field::kAngleStep]
+                              ? row.angle(Field::kAngleStep, kLargestYawRad)
+                              : (row.angle(Field::kAngleMax, kLargestYawRad) - first_rad) /
+                                    static_cast<double>(count - 1);
+  if (std::isnan(first_rad + step_rad))
+    row.refuse(columns[Field::kAngleMin].index, "gives the beams no angles");
+  return {count, first_rad, step_rad};
+}
+
+Scan scan_in(const RowCells& row, const TableBeams& beams, const ReadOptions& options, Time time) {
+  Scan scan;
+  scan.time = time;
+  scan.ranges_m = row.columns()[Field::kRanges] ? list_in(row, Field::kRanges, beams.unit_m)
+                                                : ranges_in(row, beams);
+  const BeamFan fan = fan_in(row, beams, options, scan.ranges_m.size());
+  scan.first_angle_rad = fan.first_rad;
+  scan.angle_step_rad = fan.step_rad;
+  scan.range_min_m = static_cast<float>(std::fmax(row.number(Field::kRangeMin), 0));
+  scan.range_max_m = static_cast<float>(std::fmax(row.number(Field::kRangeMax), 0));
+
+  scan.bounds_m = bounds_in(row, beams, scan);
+  const Pose placed = pose_in(row, time);
+  if (const Pose2 flat{placed.x_m, placed.y_m, placed.yaw_rad}; flat.is_finite()) {
+    scan.odom_from_scanner = flat;
+  }
+  return scan;
+}
+
+Fix fix_in(const RowCells& row, Time time) {
+  Fix fix;
+  fix.time = time;
+  fix.lat_deg = row.coordinate(Field::kLat, Field::kNorthSouth, 90);
+  fix.lon_deg = row.coordinate(Field::kLon, Field::kEastWest, 360);
+  fix.alt_m = row.number(Field::kAlt);
+  fix.geoid_separation_m = static_cast<float>(row.number(Field::kGeoid));
+  fix.speed_mps = static_cast<float>(row.number(Field::kSpeed));
+  fix.course_deg = static_cast<float>(row.number(Field::kCourse));
+  fix.hdop = static_cast<float>(row.number(Field::kHdop));
+  fix.accuracy_m = static_cast<float>(row.number(Field::kAccuracy));
+  fix.bound_m = static_cast<float>(row.number(Field::kBound));
+  fix.satellites = count_from<std::int16_t>(row.number(Field::kSatellites), 999);
+  fix.quality = count_from<std::int8_t>(row.number(Field::kQuality), 99);
+  const std::string suspect = row.word(Field::kSuspect);
+  fix.suspect = suspect == "true" || suspect == "yes" || row.code(Field::kSuspect) == 1;
+  fix.method = fix_method_named(row.word(Field::kMethod));
+
+  std::optional<Origin> origin = stated_origin(row);
+  const int service = count_from<int>(row.code(Field::kService), 0xFFFF);
+  if (const std::optional<FixMethod> method = estimate_service::method_in(service);
+      method && !origin) {
+    origin = Origin::kEstimated;
+    fix.method = *method;
+  }
+  settle_origin(fix, origin, is_void(row));
+  return fix;
+}
+
+Imu imu_in(const RowCells& row, Time time) {
+  Imu imu;
+  imu.time = time;
+  for (int axis = 0; axis < 3; ++axis) {
+    imu.gyro_radps[axis] =
+        static_cast<float>(row.angle(after(Field::kGyroX, axis), kFastestTurnRadps));
+    imu.accel_mps2[axis] = static_cast<float>(row.number(after(Field::kAccelX, axis)));
+    imu.mag_ut[axis] = static_cast<float>(row.number(after(Field::kMagX, axis)));
+  }
+  return imu;
+}
+
+/// The row is the camera's 3 x 4 matrix, whose axes are x right, y down and z forward.
+Pose kitti_pose_in(const RowCells& row, Time time) {
+  std::array<double, 12> matrix{};
+  for (std::size_t i = 0; i < matrix.size(); ++i) matrix[i] = row.number_at(static_cast<int>(i));
+  const auto at = [&matrix](int axis, int column) { return matrix[4 * axis + column]; };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(std::hypot(at(axis, 0), at(axis, 1), at(axis, 2)) - 1) < 0.01) continue;
+    row.refuse(4 * axis, "is not part of a rotation, as it is in a KITTI pose",
+               "if the table is something else, name its columns with --columns");
+  }
+  return {time,
+          at(2, 3),
+          -at(0, 3),
+          -at(1, 3),
+          std::atan2(-at(0, 2), at(2, 2)),
+          std::asin(std::clamp(at(1, 2), -1.0, 1.0)),
+          std::atan2(at(1, 0), at(1, 1))};
+}
+
+Odometry odometry_in(const RowCells& row, Time time) {
+  const Pose placed = pose_in(row, time);
+  return {time,
+          row.number(Field::kWheelSpeed),
+          row.angle(Field::kYawRate, kFastestTurnRadps),
+          placed.x_m,
+          placed.y_m,
+          placed.yaw_rad};
+}
+
+}  // namespace
+
+RowDecoder::RowDecoder(const TableLayout& layout, const TextFile& file)
+    : layout_(layout), file_(file) {
+  if (layout.columns.kind == Kind::kScan) beams_ = find_beams(layout, file.input());
+  if (counts_in_g(layout)) {
+    throw InputError(
+        {file.input().name, layout.header_line},
+        "the accelerations name no unit, and look like g, not m/s^2",
+        "name the columns like accel_x_g or accel_x_mps2, in the file or with --columns");
+  }
+}
+
+Sample::Value RowDecoder::decode(const Cells& cells, Time time) const {
+  const RowCells row(cells, layout_, file_);
+  switch (layout_.columns.kind) {
+    case Kind::kScan:
+      return scan_in(row, beams_, file_.input().options, time);
+    case Kind::kFix:
+      return fix_in(row, time);
+    case Kind::kImu:
+      return imu_in(row, time);
+    case Kind::kOdometry:
+      return odometry_in(row, time);
+    default:
+      break;
+  }
+  const Pose pose = layout_.is_kitti ? kitti_pose_in(row, time) : pose_in(row, time);
+  if (!std::isfinite(pose.x_m + pose.y_m)) return {};
+  return pose;
+}
+
+}  // namespace navmend::io::text

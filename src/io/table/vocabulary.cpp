@@ -1,0 +1,196 @@
+#include "io/table/vocabulary.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "io/text/text_file.hpp"
+#include "navmend/base/text.hpp"
+
+namespace navmend::io::text {
+namespace {
+
+/// Spellings of a unit, as folded() leaves them.
+struct Unit {
+  std::string_view spellings;
+  double scale;
+};
+using Units = std::vector<Unit>;
+
+constexpr unsigned bit(Kind kind) { return 1U << static_cast<unsigned>(kind); }
+
+struct FieldNames {
+  Field field;
+  unsigned kinds;
+  std::string_view written;
+  std::string_view spellings;  ///< As folded() leaves them, the best first.
+  Units units;
+};
+
+std::vector<FieldNames> make_field_names() {
+  constexpr unsigned kScan = bit(Kind::kScan);
+  constexpr unsigned kFix = bit(Kind::kFix);
+  constexpr unsigned kImu = bit(Kind::kImu);
+  constexpr unsigned kWheel = bit(Kind::kOdometry);
+  constexpr unsigned kPose = bit(Kind::kPose);
+  constexpr unsigned kPlaced = kScan | kWheel | kPose;
+  const Units time = {{"s sec secs seconds", 1},
+                      {"ms msec millis milliseconds", 1e-3},
+                      {"us usec micros microseconds", 1e-6},
+                      {"ns nsec nanos nanoseconds", 1e-9}};
+  const Units length = {{"m meter meters metre metres", 1},
+                        {"cm", 0.01},
+                        {"mm", 0.001},
+                        {"km", 1000},
+                        {"ft feet", 0.3048},
+                        {"yd yard yards", 0.9144},
+                        {"inch inches", 0.0254}};
+  const Units to_rad = {{"rad radians", 1}, {"deg degree degrees", radians(1)}};
+  const Units to_deg = {{"deg degree degrees dd wgs84", 1},
+                        {"rad radians", degrees(1)},
+                        {"e7 dege7", 1e-7},
+                        {"cdeg", 0.01}};
+  const Units speed = {{"mps ms ms1", 1},  {"kmph kmh kph", 1 / 3.6},
+                       {"mph", 0.44704},   {"kn kt kts knots", 1852 / 3600.0},
+                       {"cmps cms", 0.01}, {"mmps mms", 0.001},
+                       {"ftps", 0.3048}};
+  const Units turn = {{"radps rads rads1", 1}, {"degps degs degs1 dps", radians(1)}};
+  const Units accel = {{"mps2 ms2 mpsps", 1}, {"g", 9.80665}, {"mg", 9.80665e-3}};
+  const Units flux = {
+      {"ut", 1}, {"nt", 1e-3}, {"t tesla", 1e6}, {"g gauss", 100}, {"mg mgauss", 0.1}};
+  // clang-format off
+  return {
+      {Field::kTime, ~0U, "time_s",
+       "headerstamp headerstampsec headerstampsecs time timestamp stamp datetime t unixtime "
+       "unixtimestamp unix epoch epochtime utc utctime timeutc timestamputc datetimeutc isotime "
+       "sec secs seconds stampsec ts elapsed elapsedtime secondselapsed gpstime "
+       "rostime systemtime", time},
+      {Field::kNanos, ~0U, "", "headerstampnanosec headerstampnsec headerstampnsecs stampnanosec "
+       "nanosec nsec nsecs", {}},
+      {Field::kMicros, ~0U, "", "usec usecs", {}},
+      {Field::kDate, ~0U, "", "date utcdate dateutc", {}},
+      {Field::kX, kPlaced, "x_m", "x posx positionx posex px tx prsrx translationx odomx east easting", length},
+      {Field::kY, kPlaced, "y_m", "y posy positiony posey py ty prsry translationy odomy north northing", length},
+      {Field::kZ, kPose, "z_m", "z posz positionz posez pz tz prsrz translationz", length},
+      {Field::kYaw, kPlaced, "yaw_rad", "yaw theta heading psi th odomyaw odomtheta", to_rad},
+      {Field::kPitch, kPose, "pitch_rad", "pitch", to_rad},
+      {Field::kRoll, kPose, "roll_rad", "roll", to_rad},
+      {Field::kQx, kPlaced, "qx", "qx qrsx quatx orientationx rotationx", {}},
+      {Field::kQy, kPlaced, "qy", "qy qrsy quaty orientationy rotationy", {}},
+      {Field::kQz, kPlaced, "qz", "qz qrsz quatz orientationz rotationz", {}},
+      {Field::kQw, kPlaced, "qw", "qw qrsw quatw orientationw rotationw", {}},
+      {Field::kLat, kFix, "lat_deg", "lat latitude gpslat gpslatitude positionlat", to_deg},
+      {Field::kLon, kFix, "lon_deg", "lon longitude lng long gpslon gpslng gpslongitude positionlong", to_deg},
+      {Field::kNorthSouth, kFix, "", "nps ns latdir latref latituderef", {}},
+      {Field::kEastWest, kFix, "", "epw ew londir lonref longituderef", {}},
+      {Field::kAlt, kFix, "alt_m", "alt altitude ele elevation height altmsl altitudemsl gpsalt gpsaltitude", length},
+      {Field::kGeoid, kFix, "geoid_separation_m", "geoidseparation geoidheight", length},
+      {Field::kSpeed, kFix | kWheel, "speed_mps", "speed velocity groundspeed sog vel v gpsspeed spd", speed},
+      {Field::kCourse, kFix, "course_deg", "course cog gcrs bearing direction heading", to_deg},
+      {Field::kHdop, kFix, "hdop", "hdop", {}},
+      {Field::kAccuracy, kFix, "accuracy_m", "accuracy horizontalaccuracy hacc", length},
+      {Field::kSatellites, kFix, "satellites", "satellites sat sats numsats numsatellites nsat nsats numsv satellitesused satused svsused satellitesvisible", {}},
+      {Field::kQuality, kFix, "quality", "quality fixquality gpsquality", {}},
+      {Field::kStatus, kFix, "", "statusstatus status", {}},
+      {Field::kService, kFix, "", "statusservice", {}},
+      {Field::kFixType, kFix, "", "fixtype", {}},
+      {Field::kAutopilotFixType, kFix, "", "autopilotfixtype", {}},
+      {Field::kOrigin, kFix, "origin", "origin", {}},
+      {Field::kMethod, kFix, "method", "method", {}},
+      {Field::kBound, kFix | kScan, "bound_m", "bound bounds", length},
+      {Field::kSuspect, kFix, "suspect", "suspect", {}},
+      {Field::kGyroX, kImu, "gyro_x_radps", "gyrox gyrx gx wx wrssx angularvelocityx gyroscopex omegax", turn},
+      {Field::kGyroY, kImu, "gyro_y_radps", "gyroy gyry gy wy wrssy angularvelocityy gyroscopey omegay", turn},
+      {Field::kGyroZ, kImu, "gyro_z_radps", "gyroz gyrz gz wz wrssz angularvelocityz gyroscopez omegaz", turn},
+      {Field::kAccelX, kImu, "accel_x_mps2", "accelx accx ax arssx linearaccelerationx accelerationx accelerometerx", accel},
+      {Field::kAccelY, kImu, "accel_y_mps2", "accely accy ay arssy linearaccelerationy accelerationy accelerometery", accel},
+      {Field::kAccelZ, kImu, "accel_z_mps2", "accelz accz az arssz linearaccelerationz accelerationz accelerometerz", accel},
+      {Field::kMagX, kImu, "mag_x_ut", "magx mx magnetometerx magneticfieldx", flux},
+      {Field::kMagY, kImu, "mag_y_ut", "magy my magnetometery magneticfieldy", flux},
+      {Field::kMagZ, kImu, "mag_z_ut", "magz mz magnetometerz magneticfieldz", flux},
+      {Field::kWheelSpeed, kWheel, "wheel_speed_mps", "wheelspeed linearx linearvelocity linearspeed", speed},
+      {Field::kYawRate, kWheel, "yaw_rate_radps", "yawrate angularz angularvelocity angularspeed omega w", turn},
+      {Field::kRanges, kScan, "", "ranges", length},
+      {Field::kAngleMin, kScan, "", "anglemin", to_rad},
+      {Field::kAngleMax, kScan, "", "anglemax", to_rad},
+      {Field::kAngleStep, kScan, "", "angleincrement", to_rad},
+      {Field::kRangeMin, kScan, "", "rangemin", length},
+      {Field::kRangeMax, kScan, "", "rangemax", length},
+  };
+  // clang-format on
+}
+
+/// In the order of Field.
+const std::vector<FieldNames>& field_names() {
+  static const std::vector<FieldNames> names = make_field_names();
+  return names;
+}
+
+const FieldNames& names_of(Field field) { return field_names()[static_cast<int>(field)]; }
+
+using Vocabulary = std::unordered_map<std::string, std::vector<Meaning>>;
+
+/// Every spelling of every field, bare and with each of its units.
+Vocabulary make_vocabulary() {
+  Vocabulary words;
+  for (const FieldNames& names : field_names()) {
+    std::size_t rank = 0;
+    for (const std::string_view spelling : split(names.spellings, ' ')) {
+      const std::string bare(spelling);
+      const bool counts_seconds =
+          names.field == Field::kTime && bare.find("sec") != std::string::npos;
+      words[bare].push_back({names.field, 1, counts_seconds, rank + 1});
+      for (const Unit& unit : names.units) {
+        for (const std::string_view suffix : split(unit.spellings, ' ')) {
+          const std::string word = bare + std::string(suffix);
+          // "ts" is a time stamp in any unit, not t in seconds.
+          if (word != "ts") words[word].push_back({names.field, unit.scale, true, rank});
+        }
+      }
+      rank += 2;
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string folded(std::string_view name) {
+  // The last bytes of the degree sign, both mus and the square, in UTF-8 or Latin-1.
+  constexpr std::pair<char, std::string_view> kSigns[] = {
+      {'\xB0', "deg"}, {'\xB5', "u"}, {'\xBC', "u"}, {'\xB2', "2"}, {'/', "p"}};
+  std::string word;
+  for (const char c : to_lower(name)) {
+    if (is_letter(c) || is_digit(c)) word += c;
+    for (const auto& [sign, letters] : kSigns) {
+      if (c == sign) word += letters;
+    }
+  }
+  for (const std::string_view path : {"field", "pose", "pose", "twist", "twist", "transform"}) {
+    if (starts_with(word, path) && word.size() > path.size() + 1) word.erase(0, path.size());
+  }
+  return word;
+}
+
+const std::vector<Meaning>& meanings_of(const std::string& word) {
+  static const Vocabulary words = make_vocabulary();
+  static const std::vector<Meaning> none;
+  const auto found = words.find(word);
+  return found == words.end() ? none : found->second;
+}
+
+bool belongs_to(Field field, Kind kind) { return (names_of(field).kinds & bit(kind)) != 0; }
+
+bool has_units(Field field) { return !names_of(field).units.empty(); }
+
+std::optional<double> scale_of(std::string_view unit, Field field) {
+  const std::string word = folded(unit);
+  for (const Unit& known : names_of(field).units) {
+    const std::vector<std::string_view> spellings = split(known.spellings, ' ');
+    if (std::count(spellings.begin(), spellings.end(), word) > 0) return known.scale;
+  }
+  return std::nullopt;
+}
+
+std::string_view name_of(Field field) { return names_of(field).written; }
+
+}  // namespace navmend::io::text
