@@ -10,11 +10,11 @@
 #include <cstdio>
 #include <ctime>
 
+#include "../tests/support/dtlz2.hpp"
 #include "navmend/engine/engine.hpp"
 #include "navmend/io/log.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/learn/arma.hpp"
-#include "navmend/pareto/dtlz2.hpp"
 
 namespace navmend {
 namespace {

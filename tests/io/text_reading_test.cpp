@@ -32,7 +32,7 @@ TEST(TextTables, ReadAsPeopleSaveThem) {
            "7,25",
            "Run 3, by the "
            "lake\n\nt,LAT,lng,\n,,,\n1700000000250,46.5,-7.25,\n\n1700000001250,46.5,-7.25,\nEnd\n",
-           "timestamp\tlat\tlon\r1700000000250000\t46.5\t(7.25)\r1700000001250000\t46.5\t7.25-\r",
+           "timestamp\tlat\tlon\r1700000000250000\t46.5\t-7.25\r1700000001250000\t46.5\t-7.25\r",
            "\"stamp\", \"lat\", \"lon\"\n1.70000000025e18, \"46,5\", "
            "\"\u22127,25\"\n1700000001250000000, \"46,5\", \"-7,25\"\n",
            "time,lat,lon\n2023-11-14T22:13:20.25Z,46.5,-7.25\n2023-11-14 "
@@ -59,6 +59,23 @@ TEST(TextTables, ReadGzipAndUtf16) {
   std::string wide = "\xFF\xFE";
   for (const char c : kCleanFixes) wide += {c, '\0'};
   expect_clean_fixes(wide);
+}
+
+TEST(TextTables, ReadUnitSignsInLatin1AsInUtf8) {
+  for (const char* bytes :
+       {"time (\xB5s);x;y;yaw (\xB0)\n500;1;2;3\n", "time (\u00B5s);x;y;yaw\n500;1;2;3\u00B0\n",
+        "time (\xB5s);x;y;yaw\n500;1;2;3\xB0\n"}) {
+    const Pose pose = values_in<Pose>(bytes).at(0);
+    EXPECT_EQ(to_ns(pose.time), 500'000) << bytes;
+    EXPECT_DOUBLE_EQ(pose.yaw_rad, radians(3.0)) << bytes;
+  }
+}
+
+TEST(TextTables, RefuseAnAccountantsNegativeNumber) {
+  for (const std::string cell : {"(1.5)", "1.5-"}) {
+    EXPECT_THAT(refusal_of("time_s,x,y\n0,1,2\n1," + cell + ",2\n2,1,2\n"),
+                HasSubstr("is not a number"));
+  }
 }
 
 TEST(TextTables, NameTheFlagThatSettlesADoubt) {

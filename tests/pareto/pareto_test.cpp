@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "navmend/pareto/dtlz2.hpp"
 #include "navmend/pareto/selector.hpp"
+#include "support/dtlz2.hpp"
 
 namespace navmend::pareto {
 namespace {

@@ -92,16 +92,10 @@ BeamFan true_fan(const BeamFan& numbered, const Columns& columns, const ReadOpti
 
 /// The cells, or the list's items, that hold a row's ranges.
 Cells range_cells(const HeadRow& row, const TableLayout& layout) {
-  const auto has = [&row](int index) {
-    return index >= 0 && index < static_cast<int>(row.cells.size());
-  };
-  if (const int list = layout.columns[Field::kRanges].index; has(list)) {
-    return list_items(row.cells[list], layout.decimal_mark);
-  }
+  if (const Column& list = layout.columns[Field::kRanges])
+    return list_items(row[list.index], layout.decimal_mark);
   Cells cells;
-  for (const NumberedColumn& column : layout.columns.ranges) {
-    if (has(column.index)) cells.emplace_back(row.cells[column.index]);
-  }
+  for (const NumberedColumn& column : layout.columns.ranges) cells.push_back(row[column.index]);
   return cells;
 }
 

@@ -35,8 +35,7 @@ class RowCells {
 
   /// Empty for a field that the table or the row lacks.
   [[nodiscard]] std::string_view text(Field field) const {
-    const Column& column = columns()[field];
-    return column && column.index < static_cast<int>(row_.size()) ? row_[column.index] : "";
+    return cell_at(row_, columns()[field].index);
   }
 
   /// In lower case.

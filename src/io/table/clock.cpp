@@ -44,10 +44,6 @@ double median_step(const std::vector<double>& values) {
   return steps.empty() ? 0 : steps[(steps.size() - 1) / 2];
 }
 
-bool is_whole(const HeadRow& row, const Column& column) {
-  return column.index < static_cast<int>(row.cells.size());
-}
-
 }  // namespace
 
 TableClock::TableClock(const TableLayout& layout, const Input& input)
@@ -74,10 +70,9 @@ void TableClock::settle_unit(const TableLayout& layout, const Input& input) {
   std::size_t dates = 0;
   const HeadRow* first = nullptr;
   for (const HeadRow& row : layout.head) {
-    if (!is_whole(row, time_)) continue;
-    const std::optional<double> value = parse_cell(row.cells[time_.index], mark_);
-    if (!value && parse_calendar_time(row.cells[time_.index], DateOrder::kMonthFirst)) ++dates;
-    if (!value && parse_calendar_time(row.cells[time_.index], DateOrder::kDayFirst)) ++dates;
+    const std::optional<double> value = parse_cell(row[time_.index], mark_);
+    if (!value && parse_calendar_time(row[time_.index], DateOrder::kMonthFirst)) ++dates;
+    if (!value && parse_calendar_time(row[time_.index], DateOrder::kDayFirst)) ++dates;
     if (!value || !std::isfinite(*value)) continue;
     values.push_back(*value);
     if (first == nullptr) first = &row;
@@ -120,7 +115,7 @@ void TableClock::settle_date_order(const TableLayout& layout, const Input& input
   if (input.options.date_order) return;
   std::optional<InputError> doubt;
   for (const HeadRow& row : layout.head) {
-    if (!is_whole(row, time_) || !is_whole(row, date_)) continue;
+    if (row.cells.size() < needed_cells()) continue;
     const std::string text = calendar_text(row.cells);
     const auto day_first = parse_calendar_time(text, DateOrder::kDayFirst);
     const auto month_first = parse_calendar_time(text, DateOrder::kMonthFirst);

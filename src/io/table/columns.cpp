@@ -135,10 +135,14 @@ constexpr Kind kKindsWithoutBeams[] = {Kind::kFix, Kind::kImu, Kind::kOdometry, 
 
 }  // namespace
 
+void Columns::pass_on(Column& column) {
+  further.insert(std::lower_bound(further.begin(), further.end(), column.index), column.index);
+  column = {};
+}
+
 bool Columns::has_values_in(const Cells& row) const {
   const auto has_value = [&row](const auto& column) {
-    return column.index >= 0 && column.index < static_cast<int>(row.size()) &&
-           !is_blank(row[column.index]);
+    return !is_blank(cell_at(row, column.index));
   };
   return std::any_of(&(*this)[Field::kDate] + 1, fields.data() + fields.size(), has_value) ||
          std::any_of(ranges.begin(), ranges.end(), has_value);

@@ -38,6 +38,9 @@ struct Columns {
   /// Whether a row has a value in any of these columns, the time's aside.
   [[nodiscard]] bool has_values_in(const Cells& row) const;
 
+  /// Makes the column one of `further`.
+  void pass_on(Column& column);
+
   const Column& operator[](Field field) const { return fields[static_cast<int>(field)]; }
   Column& operator[](Field field) { return fields[static_cast<int>(field)]; }
 };

@@ -12,8 +12,7 @@ namespace {
 
 bool cells_name_unit(const TableLayout& layout, const Column& column) {
   return std::any_of(layout.head.begin(), layout.head.end(), [&](const HeadRow& row) {
-    return column.index < static_cast<int>(row.cells.size()) &&
-           !split_unit(row.cells[column.index]).unit.empty();
+    return !split_unit(row[column.index]).unit.empty();
   });
 }
 

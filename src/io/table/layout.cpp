@@ -50,15 +50,11 @@ void pass_on_words(TableLayout& layout) {
     bool has_word = false;
     bool has_number = false;
     for (const HeadRow& row : layout.head) {
-      if (index < 0 || index >= static_cast<int>(row.cells.size())) continue;
-      const std::string& cell = row.cells[index];
+      const std::string_view cell = row[index];
       has_number = has_number || std::any_of(cell.begin(), cell.end(), is_digit);
       has_word = has_word || (!is_blank(cell) && !parse_cell(cell, '.'));
     }
-    if (has_number || !has_word) continue;
-    layout.columns[field] = {};
-    std::vector<int>& further = layout.columns.further;
-    further.insert(std::lower_bound(further.begin(), further.end(), index), index);
+    if (has_word && !has_number) layout.columns.pass_on(layout.columns[field]);
   }
 }
 
@@ -114,11 +110,7 @@ void refuse_map_degrees(const TableLayout& layout, const Input& input) {
   const std::vector<std::string>& names = layout.columns.names;
   if (layout.columns.kind != Kind::kPose || names[0] != "X" || names[1] != "Y") return;
   const auto place = [&](const HeadRow& row) {
-    const auto number = [&](std::size_t i) {
-      return i < row.cells.size() ? parse_cell(row.cells[i], layout.decimal_mark).value_or(kNaN)
-                                  : kNaN;
-    };
-    return std::pair(number(0), number(1));
+    return std::pair(layout.number(row[0]), layout.number(row[1]));
   };
   if (layout.head.size() < 2 || !input.options.columns.empty()) return;
   const auto [x, y] = place(layout.head.front());
@@ -134,17 +126,14 @@ void refuse_map_degrees(const TableLayout& layout, const Input& input) {
 }
 
 bool speaks_of_a_fix(const Cells& row, const Columns& columns) {
-  const auto cell = [&](Field field) {
-    const int index = columns[field].index;
-    return index >= 0 && index < static_cast<int>(row.size()) ? row[index] : std::string_view();
-  };
+  const auto cell = [&](Field field) { return cell_at(row, columns[field].index); };
   const auto is_placed = [&](Field field) {
     return !is_blank(cell(field)) && parse_cell(cell(field), '.') != 0.0;
   };
-  constexpr Field kVerdicts[] = {Field::kQuality, Field::kStatus, Field::kFixType,
-                                 Field::kAutopilotFixType, Field::kOrigin};
+  constexpr Field kStatusFields[] = {Field::kQuality, Field::kStatus, Field::kFixType,
+                                     Field::kAutopilotFixType, Field::kOrigin};
   return is_placed(Field::kLat) || is_placed(Field::kLon) ||
-         std::any_of(std::begin(kVerdicts), std::end(kVerdicts),
+         std::any_of(std::begin(kStatusFields), std::end(kStatusFields),
                      [&](Field field) { return !is_blank(cell(field)); });
 }
 
@@ -156,9 +145,12 @@ bool TableLayout::is_anothers(const Cells& row) const {
 }
 
 std::optional<TableLayout> study_table(const Input& input) {
-  TextFile titles(input);
+  // Spreadsheets on Windows save the degree and micro signs of units in Latin-1.
+  const char* const charset = is_utf8(TextFile(input).peek()) ? nullptr : "ISO-8859-1";
+  TextFile titles(input, charset);
   std::optional<TableLayout> layout = find_start(titles);
   if (!layout) return std::nullopt;
+  layout->charset = charset;
   if (!layout->columns.repeated.empty()) {
     throw InputError({input.name, layout->header_line},
                      fmt::format("two columns are named {}", excerpt(layout->columns.repeated)),
@@ -167,7 +159,7 @@ std::optional<TableLayout> study_table(const Input& input) {
   const Cells names(layout->columns.names.begin(), layout->columns.names.end());
   if (layout->columns.kind == Kind::kFix) layout->imu = imu_columns(names);
   layout->has_other_topics = is_plotjuggler(names);
-  TextFile rows(input);
+  TextFile rows(input, charset);
   read_head(rows, *layout);
   pass_on_words(*layout);
   layout->decimal_mark = input.options.decimal_mark.value_or(find_decimal_mark(*layout));

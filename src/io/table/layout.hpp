@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/table/columns.hpp"
+#include "io/text/number_text.hpp"
 #include "navmend/data/scan.hpp"
 
 namespace navmend::io::text {
@@ -17,11 +18,14 @@ inline constexpr std::size_t kPaperBeams = 720;
 struct HeadRow {
   std::int64_t line = 0;
   std::vector<std::string> cells;
+
+  [[nodiscard]] std::string_view operator[](int index) const { return cell_at(cells, index); }
 };
 using HeadRows = std::vector<HeadRow>;
 
 /// How a table is written: a CSV file of any kind, or TUM, KITTI or EuRoC poses.
 struct TableLayout {
+  const char* charset = nullptr;  ///< As TextFile takes it.
   char separator = ',';
   char decimal_mark = '.';
   std::int64_t header_line = 0;  ///< 0 if it has none.
@@ -36,6 +40,11 @@ struct TableLayout {
 
   [[nodiscard]] CellSplitter splitter() const {
     return CellSplitter(separator, /*has_lists=*/static_cast<bool>(columns[Field::kRanges]));
+  }
+
+  /// NaN for a cell that holds no plain number.
+  [[nodiscard]] double number(std::string_view cell) const {
+    return parse_cell(cell, decimal_mark).value_or(kNaN);
   }
 
   /// Whether a row holds only other sensors' values, and so says nothing of the table's own.

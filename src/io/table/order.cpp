@@ -35,7 +35,10 @@ class RowTimes {
   };
 
   RowTimes(const TableLayout& layout, const Input& input)
-      : layout_(layout), file_(input), splitter_(layout.splitter()), clock_(layout, input) {
+      : layout_(layout),
+        file_(input, layout.charset),
+        splitter_(layout.splitter()),
+        clock_(layout, input) {
     if (!layout.imu && !layout.has_other_topics) splitter_.want_only(clock_.needed_cells() + 1);
     while (file_.line_number() < layout.lines_before_rows && file_.next_line()) {
     }

@@ -44,7 +44,7 @@ class DecimalsWatch {
 class TableSource final : public Source {
  public:
   TableSource(const Input& input, TableLayout layout, bool gets_sorted)
-      : file_(input),
+      : file_(input, layout.charset),
         layout_(std::move(layout)),
         splitter_(layout_.splitter()),
         clock_(layout_, input),
@@ -109,9 +109,8 @@ class TableSource final : public Source {
 
   [[nodiscard]] bool is_empty_column(int index) const {
     return names()[index].empty() &&
-           std::all_of(layout_.head.begin(), layout_.head.end(), [index](const HeadRow& row) {
-             return index >= static_cast<int>(row.cells.size()) || row.cells[index].empty();
-           });
+           std::all_of(layout_.head.begin(), layout_.head.end(),
+                       [index](const HeadRow& row) { return row[index].empty(); });
   }
 
   [[nodiscard]] StreamPtr make_stream(const Input& input) const {
@@ -129,7 +128,7 @@ class TableSource final : public Source {
   [[nodiscard]] Bytes further_cells(const Cells& row) const {
     CsvRow cells;
     for (const int index : layout_.columns.further) {
-      const std::string_view cell = index < static_cast<int>(row.size()) ? row[index] : "";
+      const std::string_view cell = cell_at(row, index);
       const bool has_decimal_comma = layout_.decimal_mark == ',' &&
                                      cell.find(',') != std::string_view::npos &&
                                      parse_cell(cell, ',');

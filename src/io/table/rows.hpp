@@ -14,6 +14,12 @@ inline constexpr std::size_t kMaxColumns = 2 * kMaxBeams + 1000;  ///< A range a
 /// Cells without their quotes and padding.
 using Cells = std::vector<std::string_view>;
 
+/// Empty for a column that the row lacks, or for the index -1 of one that the table lacks.
+template <class Row>
+std::string_view cell_at(const Row& row, int index) {
+  return static_cast<std::size_t>(index) < row.size() ? row[index] : std::string_view();
+}
+
 /// Cuts lines into cells as RFC 4180 has it. A ' ' as separator stands for any run of blanks.
 class CellSplitter {
  public:

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
@@ -16,39 +15,27 @@ namespace {
 constexpr double kBeyondAnyRange = 1e6;  // A kilometre in millimetres.
 constexpr std::size_t kFewestRisingRows = 5;
 
-std::string_view cell_at(const HeadRow& row, int index) {
-  return index < static_cast<int>(row.cells.size()) ? row.cells[index] : std::string_view();
-}
-
 /// Whether the cells of a column pass a test. The last row is spared, since it may be cut.
 template <class Test>
 bool all_cells(const TableLayout& layout, int index, Test test) {
   const auto end = layout.head.end() - (layout.head.size() > 1 ? 1 : 0);
   return std::all_of(layout.head.begin(), end,
-                     [&](const HeadRow& row) { return test(cell_at(row, index)); });
-}
-
-void keep_as_further(int index, Columns& columns) {
-  columns.further.insert(std::lower_bound(columns.further.begin(), columns.further.end(), index),
-                         index);
+                     [&](const HeadRow& row) { return test(row[index]); });
 }
 
 /// A first column of times is no range at all, or rises in each row far from the beam beside it.
 bool starts_with_times(const TableLayout& layout) {
-  const auto number = [&](std::string_view cell) {
-    return parse_cell(cell, layout.decimal_mark).value_or(kNaN);
-  };
   if (all_cells(layout, 0, [&](std::string_view cell) {
-        return (std::isfinite(number(cell)) && number(cell) > kBeyondAnyRange) ||
+        return (std::isfinite(layout.number(cell)) && layout.number(cell) > kBeyondAnyRange) ||
                cell.find(':') != std::string_view::npos;
       })) {
     return true;
   }
   std::size_t apart = 0;
   for (std::size_t i = 1; i < layout.head.size(); ++i) {
-    const double first = number(cell_at(layout.head[i], 0));
-    if (!(first > number(cell_at(layout.head[i - 1], 0)))) return false;
-    apart += std::abs(number(cell_at(layout.head[i], 1)) - first) <= 0.1 * first ? 0 : 1;
+    const double first = layout.number(layout.head[i][0]);
+    if (!(first > layout.number(layout.head[i - 1][0]))) return false;
+    apart += std::abs(layout.number(layout.head[i][1]) - first) <= 0.1 * first ? 0 : 1;
   }
   return layout.head.size() >= kFewestRisingRows && 2 * apart > layout.head.size();
 }
@@ -58,9 +45,7 @@ bool has_clock_digits(const TableLayout& layout) {
   const Column& time = layout.columns[Field::kTime];
   const auto is_clock = [](std::string_view cell) { return !spelt_clock(cell).empty(); };
   if (time.has_unit || !all_cells(layout, time.index, is_clock)) return false;
-  const auto number = [&](const HeadRow& row) {
-    return parse_cell(cell_at(row, time.index), layout.decimal_mark).value_or(kNaN);
-  };
+  const auto number = [&](const HeadRow& row) { return layout.number(row[time.index]); };
   const auto ends_minute = [&](const HeadRow& before, const HeadRow& after) {
     const double step = number(after) - number(before);
     return step > 40 && step <= 45 && std::fmod(number(after), 100) < step - 40;
@@ -97,7 +82,8 @@ void find_time_columns(TableLayout& layout, const ReadOptions& options) {
       all_cells(layout, time.index, [](std::string_view cell) { return cell == "0"; })) {
     columns.further.erase(std::remove(columns.further.begin(), columns.further.end(), 0),
                           columns.further.end());
-    keep_as_further(std::exchange(time, Column{0, 1e-9, true}).index, columns);
+    columns.pass_on(time);
+    time = {0, 1e-9, true};
   }
   layout.has_clock_digits = !options.time_unit && has_clock_digits(layout);
 
@@ -108,7 +94,7 @@ void find_time_columns(TableLayout& layout, const ReadOptions& options) {
   const auto is_number = [](std::string_view cell) { return parse_cell(cell, '.').has_value(); };
   if (date && all_cells(layout, time.index, is_number) &&
       !(layout.has_clock_digits && all_cells(layout, date.index, is_date))) {
-    keep_as_further(std::exchange(date, Column{}).index, columns);
+    columns.pass_on(date);
   }
 }
 

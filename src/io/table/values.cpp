@@ -31,9 +31,8 @@ bool counts_in_g(const TableLayout& layout) {
     double sum = 0;
     for (int axis = 0; axis < 3; ++axis) {
       const Column& column = layout.columns[after(Field::kAccelX, axis)];
-      if (!column || column.has_unit || column.index >= static_cast<int>(row.cells.size()))
-        return false;
-      sum += square(parse_cell(row.cells[column.index], layout.decimal_mark).value_or(kNaN));
+      if (column.has_unit) return false;
+      sum += square(layout.number(row[column.index]));
     }
     return sum > square(0.8) && sum < square(1.25);
   };

@@ -155,14 +155,17 @@ Vocabulary make_vocabulary() {
 }  // namespace
 
 std::string folded(std::string_view name) {
-  // The last bytes of the degree sign, both mus and the square, in UTF-8 or Latin-1.
-  constexpr std::pair<char, std::string_view> kSigns[] = {
-      {'\xB0', "deg"}, {'\xB5', "u"}, {'\xBC', "u"}, {'\xB2', "2"}, {'/', "p"}};
+  constexpr std::pair<std::string_view, std::string_view> kSigns[] = {
+      {"\u00B0", "deg"}, {"\u00B5", "u"}, {"\u03BC", "u"}, {"\u00B2", "2"}, {"/", "p"}};
+  const std::string lower = to_lower(name);
   std::string word;
-  for (const char c : to_lower(name)) {
-    if (is_letter(c) || is_digit(c)) word += c;
+  for (std::string_view rest = lower; !rest.empty(); rest.remove_prefix(1)) {
+    if (is_letter(rest[0]) || is_digit(rest[0])) {
+      word += rest[0];
+      continue;
+    }
     for (const auto& [sign, letters] : kSigns) {
-      if (c == sign) word += letters;
+      if (starts_with(rest, sign)) word += letters;
     }
   }
   for (const std::string_view path : {"field", "pose", "pose", "twist", "twist", "transform"}) {

@@ -59,18 +59,11 @@ char proven_mark(std::string_view cell) {
 
 std::string respelt(std::string_view cell, char mark) {
   if (cell.size() > kLongestNumber) return {};
-  if (starts_with(cell, "'")) cell.remove_prefix(1);  // A spreadsheet's "this is text".
-  if (starts_with(cell, "=\"") && cell.back() == '"') cell = cell.substr(2, cell.size() - 3);
   std::string text(cell);
   replace_all(text, "\u2212", "-");
-  replace_all(text, "\u221E", "inf");
   replace_all(text, "\u2019", "'");
   for (const std::string_view space : {"\u00A0", "\u202F", "\u2009"}) replace_all(text, space, " ");
   text = std::string(trim(text));
-  if (text.size() > 1 && is_digit(text[text.size() - 2])) {  // An accountant's "(1.5)" or "1.5-".
-    if (text.front() == '(' && text.back() == ')') text = "-" + text.substr(1, text.size() - 2);
-    if (text.back() == '-') text = "-" + text.substr(0, text.size() - 1);
-  }
 
   std::size_t point = text.find_last_of(".,");
   if (point != std::string::npos && text[point] != mark && is_grouped(text, text[point])) {
@@ -104,7 +97,7 @@ std::optional<double> parse_any_cell(std::string_view cell, char mark) {
 
 Quantity split_unit(std::string_view cell) {
   if (cell.size() > kLongestNumber) return {cell, {}};
-  constexpr std::string_view kSigns[] = {"\u00B0", "\xB0", "\u00B5", "\u03BC", "\xB5"};
+  constexpr std::string_view kSigns[] = {"\u00B0", "\u00B5", "\u03BC"};
   if (constexpr std::string_view kGiveOrTake = "\u00B1"; starts_with(cell, kGiveOrTake)) {
     cell.remove_prefix(kGiveOrTake.size());
   }
@@ -157,7 +150,7 @@ std::optional<double> parse_degrees(std::string_view cell) {
     negative = negative || *letter == 's' || *letter == 'w';
     *letter = ' ';
   }
-  for (const std::string_view sign : {"\u00B0", "\u00BA", "\xB0", "\u2032", "\u2033", "'", "\""}) {
+  for (const std::string_view sign : {"\u00B0", "\u00BA", "\u2032", "\u2033", "'", "\""}) {
     replace_all(text, sign, " ");
   }
   std::replace(text.begin(), text.end(), ',', '.');

@@ -14,19 +14,20 @@ constexpr unsigned kBlockBytes = 1 << 16;
 
 }  // namespace
 
-TextFile::TextFile(const Input& input)
+TextFile::TextFile(const Input& input, const char* charset)
     : input_(input),
       file_(::gzopen(input.file.c_str(), "rbe"), ::gzclose),
-      from_utf16_(nullptr, ::iconv_close) {
+      converter_(nullptr, ::iconv_close) {
   if (!file_) throw InputError(input.name, "cannot be read: " + system_message());
   ::gzbuffer(file_.get(), kBlockBytes / 2);
   std::error_code unknown_size;
   file_bytes_ = std::max<std::uintmax_t>(std::filesystem::file_size(input.file, unknown_size), 1);
 
   refill();
-  if (starts_with(buffer_, "\xFF\xFE") || starts_with(buffer_, "\xFE\xFF")) {
-    from_utf16_.reset(::iconv_open("UTF-8", "UTF-16"));
-    utf16_.swap(buffer_);
+  if (starts_with(buffer_, "\xFF\xFE") || starts_with(buffer_, "\xFE\xFF")) charset = "UTF-16";
+  if (charset != nullptr && !starts_with(buffer_, kByteOrderMark)) {
+    converter_.reset(::iconv_open("UTF-8", charset));
+    unconverted_.swap(buffer_);
     refill();
   }
   if (starts_with(buffer_, kByteOrderMark)) start_ = kByteOrderMark.size();
@@ -56,20 +57,20 @@ bool TextFile::refill() {
   buffer_.erase(0, start_);
   start_ = 0;
   const std::size_t kept = buffer_.size();
-  if (!from_utf16_) {
+  if (!converter_) {
     read_into(buffer_);
     return buffer_.size() > kept;
   }
-  read_into(utf16_);
-  char* from = utf16_.data();
-  std::size_t left = utf16_.size();
+  read_into(unconverted_);
+  char* from = unconverted_.data();
+  std::size_t left = unconverted_.size();
   std::size_t room = 2 * left;
   buffer_.resize(kept + room);
   char* to = buffer_.data() + kept;
-  if (::iconv(from_utf16_.get(), &from, &left, &to, &room) == SIZE_MAX && errno == EILSEQ) {
+  if (::iconv(converter_.get(), &from, &left, &to, &room) == SIZE_MAX && errno == EILSEQ) {
     throw InputError(input_.name, "starts like UTF-16 text, and then is not");
   }
-  utf16_.erase(0, utf16_.size() - left);
+  unconverted_.erase(0, unconverted_.size() - left);
   buffer_.resize(buffer_.size() - room);
   return buffer_.size() > kept;
 }
@@ -108,6 +109,20 @@ std::optional<std::string_view> TextFile::next_line() {
   }
   if (starts_with(line, kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   return line;
+}
+
+bool is_utf8(std::string_view text) {
+  unsigned char any_bits = 0;
+  for (const char c : text) any_bits |= c;
+  if (any_bits < 0x80) return true;
+  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> checker(
+      ::iconv_open("UTF-8", "UTF-8"), ::iconv_close);
+  std::string copy(text);
+  char* from = const_cast<char*>(text.data());
+  char* to = copy.data();
+  std::size_t left = text.size();
+  std::size_t room = copy.size();
+  return ::iconv(checker.get(), &from, &left, &to, &room) != SIZE_MAX || errno != EILSEQ;
 }
 
 std::string excerpt(std::string_view text) {

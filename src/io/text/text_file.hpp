@@ -23,7 +23,8 @@ inline constexpr std::size_t kMaxLineBytes = 16 << 20;  ///< 160 bytes for each 
 /// Every function throws InputError.
 class TextFile {
  public:
-  explicit TextFile(const Input& input);
+  /// Without a byte-order mark, text is in `charset`: an iconv name, or null to pass bytes through.
+  explicit TextFile(const Input& input, const char* charset = nullptr);
 
   /// The next 64 KiB or so, which stay unread. Empty at the end.
   [[nodiscard]] std::string_view peek();
@@ -51,8 +52,8 @@ class TextFile {
 
   Input input_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
-  std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> from_utf16_;
-  std::string utf16_;  ///< Read, and not yet converted.
+  std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter_;
+  std::string unconverted_;  ///< Read, and not yet converted.
   std::string buffer_;
   std::size_t start_ = 0;
   std::uintmax_t file_bytes_ = 1;
@@ -71,6 +72,9 @@ Sample sample_of(StreamPtr stream, Value value) {
   sample.value = std::move(value);
   return sample;
 }
+
+/// Allows the last character to be cut.
+bool is_utf8(std::string_view text);
 
 /// Text from a file, short and harmless enough to stand in a message.
 std::string excerpt(std::string_view text);
