@@ -8,7 +8,7 @@
 
 namespace navmend::learn {
 
-/// A question to a row: those whose input is below the threshold go left (the paper's eq. 2).
+/// A split: rows whose input is below the threshold go left (the paper's eq. 2).
 struct Cut {
   std::uint32_t input = 0;
   float threshold = 0;

@@ -14,14 +14,14 @@ namespace navmend::learn {
 namespace {
 
 constexpr std::array kStacked = {Method::kTree, Method::kBagging, Method::kForest, Method::kBoost};
-constexpr std::size_t kOpinions = kStacked.size();
+constexpr std::size_t kPredictions = kStacked.size();
 
-using Panel = std::array<RegressorPtr, kOpinions>;
+using Panel = std::array<RegressorPtr, kPredictions>;
 
-float mean_opinion(const float* opinions) {
+float mean_prediction(const float* predictions) {
   float sum = 0;
-  for (std::size_t i = 0; i < kOpinions; ++i) sum += opinions[i];
-  return sum / kOpinions;
+  for (std::size_t i = 0; i < kPredictions; ++i) sum += predictions[i];
+  return sum / kPredictions;
 }
 
 /// The network sees targets at about unit size, and answers with a correction to the learners'
@@ -38,23 +38,23 @@ class Meta final : public Regressor {
   explicit Meta(const Shape& shape) : Regressor(shape.method, shape.inputs, shape.outputs) {}
 
   void predict_row(const float* input, float* output, float* spread) const override {
-    Matrix opinions(outputs(), kOpinions);
+    Matrix predictions(outputs(), kPredictions);
     std::vector<float> variances(outputs());
-    for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+    for (std::size_t learner = 0; learner < kPredictions; ++learner) {
       panel[learner]->predict_row(input, output, spread);
       for (std::size_t i = 0; i < outputs(); ++i) {
-        opinions.row(i)[learner] = scaling.to_unit(output[i]);
+        predictions.row(i)[learner] = scaling.to_unit(output[i]);
         variances[i] += square(spread[i]);
       }
     }
-    network.predict(opinions.row(0), outputs(), output);
+    network.predict(predictions.row(0), outputs(), output);
     for (std::size_t i = 0; i < outputs(); ++i) {
-      const float mean = mean_opinion(opinions.row(i));
-      for (std::size_t learner = 0; learner < kOpinions; ++learner) {
-        variances[i] += square((opinions.row(i)[learner] - mean) * scaling.size);
+      const float mean = mean_prediction(predictions.row(i));
+      for (std::size_t learner = 0; learner < kPredictions; ++learner) {
+        variances[i] += square((predictions.row(i)[learner] - mean) * scaling.size);
       }
       output[i] = scaling.middle + (mean + output[i]) * scaling.size;
-      spread[i] = std::sqrt(variances[i] / kOpinions);
+      spread[i] = std::sqrt(variances[i] / kPredictions);
     }
   }
 
@@ -69,9 +69,9 @@ class Meta final : public Regressor {
   }
 };
 
-/// The four opinions on some targets, each with its true value.
+/// The four predictions for some targets, each with its true value.
 struct Lessons {
-  std::vector<float> opinions;
+  std::vector<float> predictions;
   std::vector<float> truths;
 };
 
@@ -85,7 +85,7 @@ Matrix without_rows(MatrixView matrix, std::size_t first, std::size_t end) {
 }
 
 /// The folds share out the trees of a learner that averages them. It has most of the cost, and a
-/// third of its trees has nearly the opinion of all.
+/// third of its trees predicts nearly as all of them do.
 LearnerOptions options_in_a_fold(Method method, LearnerOptions options) {
   if (method != Method::kBagging && method != Method::kForest) return options;
   constexpr int kLeastTrees = 10;
@@ -110,11 +110,11 @@ void add_lessons(const Dataset& data, std::size_t fold, const LearnerOptions& op
   const auto asked_row = [&](std::size_t i) { return first + i * (end - first) / asked; };
   Matrix questions(0, inputs.columns());
   for (std::size_t i = 0; i < asked; ++i) questions.append(data.inputs.row(asked_row(i)));
-  std::array<Matrix, kOpinions> answers;
-  for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+  std::array<Matrix, kPredictions> answers;
+  for (std::size_t learner = 0; learner < kPredictions; ++learner) {
     answers[learner] =
         fit_checked(kStacked[learner], {inputs.view(), targets.view(), data.target_runs},
-                    options_in_a_fold(kStacked[learner], options), progress.part(kOpinions))
+                    options_in_a_fold(kStacked[learner], options), progress.part(kPredictions))
             ->predict(questions.view());
   }
 
@@ -124,7 +124,7 @@ void add_lessons(const Dataset& data, std::size_t fold, const LearnerOptions& op
     const std::size_t column = random.below(targets.columns());
     const float truth = data.targets.row(asked_row(i))[column];
     if (std::isnan(truth)) continue;
-    for (const Matrix& answer : answers) lessons.opinions.push_back(answer.row(i)[column]);
+    for (const Matrix& answer : answers) lessons.predictions.push_back(answer.row(i)[column]);
     lessons.truths.push_back(truth);
   }
 }
@@ -140,23 +140,23 @@ Scaling scaling_of(const std::vector<float>& values) {
 }
 
 void teach(Lessons lessons, const LearnerOptions& options, Progress progress, Meta& meta) {
-  meta.network = Mlp(kOpinions, options.hidden_size, 1, Activation::kRelu, options.seed);
+  meta.network = Mlp(kPredictions, options.hidden_size, 1, Activation::kRelu, options.seed);
   if (lessons.truths.empty()) {  // No correction: the plain mean.
     std::fill(meta.network.parameters().begin(), meta.network.parameters().end(), 0);
     return;
   }
   meta.scaling = scaling_of(lessons.truths);
-  for (float& opinion : lessons.opinions) opinion = meta.scaling.to_unit(opinion);
+  for (float& prediction : lessons.predictions) prediction = meta.scaling.to_unit(prediction);
   for (std::size_t i = 0; i < lessons.truths.size(); ++i) {
-    lessons.truths[i] =
-        meta.scaling.to_unit(lessons.truths[i]) - mean_opinion(&lessons.opinions[i * kOpinions]);
+    lessons.truths[i] = meta.scaling.to_unit(lessons.truths[i]) -
+                        mean_prediction(&lessons.predictions[i * kPredictions]);
   }
   AdamOptions adam;
   adam.epochs = options.epochs;
   adam.batch_size = 256;
   adam.huber_delta = 0.05F;  // Nearly the absolute error, which the learners are compared by.
   adam.seed = options.seed;
-  meta.network.fit({lessons.opinions.data(), lessons.truths.data(), lessons.truths.size()}, adam,
+  meta.network.fit({lessons.predictions.data(), lessons.truths.data(), lessons.truths.size()}, adam,
                    progress);
 }
 
@@ -172,9 +172,9 @@ RegressorPtr fit_meta(const Shape& shape, const Dataset& data, const LearnerOpti
   auto meta = std::make_unique<Meta>(shape);
   parallel_each(2, [&](std::size_t task) {
     if (task == 1) return teach(std::move(lessons), options, per_panel, *meta);
-    for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+    for (std::size_t learner = 0; learner < kPredictions; ++learner) {
       meta->panel[learner] =
-          fit_checked(kStacked[learner], data, options, per_panel.part(kOpinions));
+          fit_checked(kStacked[learner], data, options, per_panel.part(kPredictions));
     }
   });
   return meta;
@@ -185,9 +185,9 @@ RegressorPtr read_meta(const Shape& shape, PayloadReader& archive) {
   archive(meta->scaling.middle, meta->scaling.size, meta->network);
   require_stored(all_moderate({meta->scaling.middle, meta->scaling.size}) && meta->scaling.size > 0,
                  "a broken scale");
-  require_stored(meta->network.inputs() == kOpinions && meta->network.outputs() == 1,
+  require_stored(meta->network.inputs() == kPredictions && meta->network.outputs() == 1,
                  "a network of the wrong shape");
-  for (std::size_t learner = 0; learner < kOpinions; ++learner) {
+  for (std::size_t learner = 0; learner < kPredictions; ++learner) {
     const Shape part = Shape::read(archive);
     require_stored(part.method == kStacked[learner] && part.inputs == shape.inputs &&
                        part.outputs == shape.outputs,

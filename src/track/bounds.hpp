@@ -9,16 +9,17 @@
 
 namespace navmend::track {
 
-/// The 95% bounds of any forecaster. A regression guesses each forecast's error from recent errors,
-/// the speed and the forecaster's own doubt; a calibrator per step turns the guess into a bound;
-/// and each miss or hit nudges that towards 5% misses (Gibbs and Candes, 2021).
+/// The 95% bounds of any forecaster, by conformal prediction with normalised errors (Papadopoulos
+/// et al., 2008). A regression predicts each forecast's error from recent errors, the speed and the
+/// spread of the forecaster's experts. A calibrator per step turns that scale into a bound, and a
+/// gain on the bound adapts online so that 5% are exceeded (Gibbs and Candes, 2021).
 class Bounds {
  public:
-  static constexpr int kClues = 6;
+  static constexpr int kFeatures = 6;
 
-  struct Ticket {
-    std::array<double, kClues> clues{};
-    double usual_m = 0;  ///< What the clues, and the regression, are relative to.
+  struct IssuedBounds {
+    std::array<double, kFeatures> features{};
+    double usual_m = 0;  ///< What the features, and the regression, are relative to.
     double scale_m = 0;
     bool is_calibrated = false;
     std::vector<double> bounds_m;
@@ -26,21 +27,23 @@ class Bounds {
 
   Bounds(int history, int horizon);
 
-  [[nodiscard]] Ticket issue(const Window& window, const Guess& guess, double period_s) const;
+  [[nodiscard]] IssuedBounds issue(const Window& window, const Prediction& prediction,
+                                   double period_s) const;
 
-  /// For each step of a ticket as it passes, and then once for them all.
-  void observe(const Ticket& ticket, int step, double error_m);
-  void close(const Ticket& ticket, const Window& window, double mean_error_m, double period_s);
+  /// Call observe() as each step of a forecast passes, and close() after its last.
+  void observe(const IssuedBounds& issued, int step, double error_m);
+  void close(const IssuedBounds& issued, const Window& window, double mean_error_m,
+             double period_s);
 
   void serialize(Archive& archive);
 
  private:
-  [[nodiscard]] double blind_bound_m(const Window& window, int step, double period_s) const;
+  [[nodiscard]] double kinematic_bound_m(const Window& window, int step, double period_s) const;
 
   int lags_;
-  learn::Ridge log_error_{kClues, 1};
+  learn::Ridge log_error_{kFeatures, 1};
   std::vector<Calibrator> calibrators_;
-  std::vector<double> nudges_;        ///< Logarithms of a factor on each step's bound.
+  std::vector<double> log_gains_;     ///< Logarithms of a factor on each step's bound.
   std::array<double, 3> recent_m_{};  ///< Means of the first step's error, from quick to slow.
   double top_speed_mps_ = 0;
   std::int64_t rows_ = 0;

@@ -7,7 +7,7 @@
 
 namespace navmend::track {
 
-struct Guess {
+struct Prediction {
   Path path;
   double spread_m = 0;      ///< How far its parts disagree at the last step; 0 if it has none.
   std::vector<Path> parts;  ///< What an online forecaster needs back to learn from the outcome.
@@ -18,10 +18,11 @@ class Forecaster {
  public:
   virtual ~Forecaster() = default;
 
-  [[nodiscard]] virtual Guess predict(const Window& window) const = 0;
+  [[nodiscard]] virtual Prediction predict(const Window& window) const = 0;
 
   /// Tells what followed an earlier predict(). Only `auto` learns as it runs.
-  virtual void learn(const Window& /*window*/, const Guess& /*guess*/, const Path& /*truth*/) {}
+  virtual void learn(const Window& /*window*/, const Prediction& /*prediction*/,
+                     const Path& /*truth*/) {}
 
   /// Load into a forecaster of the same method, history and horizon.
   virtual void serialize(Archive& archive) = 0;

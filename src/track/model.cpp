@@ -2,7 +2,7 @@
 
 #include "navmend/base/model_file.hpp"
 #include "navmend/base/payload.hpp"
-#include "track/knowledge.hpp"
+#include "track/model_state.hpp"
 #include "track/online/online_forecaster.hpp"
 #include "track/paper/committee.hpp"
 
@@ -15,11 +15,11 @@ constexpr const char* kModelKind = "track";
 /// older layouts by Archive::version(): tests/track/models holds one of each.
 constexpr std::uint32_t kModelVersion = 1;
 
-class SteadyForecaster final : public Forecaster {
+class ConstantVelocityForecaster final : public Forecaster {
  public:
-  explicit SteadyForecaster(int horizon) : horizon_(horizon) {}
+  explicit ConstantVelocityForecaster(int horizon) : horizon_(horizon) {}
 
-  [[nodiscard]] Guess predict(const Window& window) const override {
+  [[nodiscard]] Prediction predict(const Window& window) const override {
     return {constant_velocity(window, horizon_), 0, {}};
   }
   void serialize(Archive& /*archive*/) override {}
@@ -30,7 +30,8 @@ class SteadyForecaster final : public Forecaster {
 
 std::unique_ptr<Forecaster> untrained(const Shape& shape) {
   if (needs_training(shape.method)) return std::make_unique<Committee>(shape);
-  if (shape.method == Method::kCv) return std::make_unique<SteadyForecaster>(shape.horizon);
+  if (shape.method == Method::kCv)
+    return std::make_unique<ConstantVelocityForecaster>(shape.horizon);
   return std::make_unique<OnlineForecaster>(shape.history, shape.horizon);
 }
 
@@ -45,34 +46,34 @@ void serialize_shape(Archive& archive, Shape& shape) {
 
 }  // namespace
 
-Knowledge::Knowledge(const Shape& of_shape, std::unique_ptr<Forecaster> trained)
+ModelState::ModelState(const Shape& of_shape, std::unique_ptr<Forecaster> trained)
     : shape(of_shape),
       forecaster(trained ? std::move(trained) : untrained(shape)),
       bounds(shape.history, shape.horizon) {}
 
-Knowledge Knowledge::unpack(const Model& model, const std::filesystem::path& file) {
+ModelState ModelState::unpack(const Model& model, const std::filesystem::path& file) {
   return read_payload(model.payload_, file, [&](PayloadReader& reader) {
     Archive archive(reader, model.version_);
     Shape shape;
     serialize_shape(archive, shape);
-    Knowledge knowledge(shape);
-    archive(*knowledge.forecaster, knowledge.bounds, knowledge.routine);
-    return knowledge;
+    ModelState model_state(shape);
+    archive(*model_state.forecaster, model_state.bounds, model_state.baseline);
+    return model_state;
   });
 }
 
-Model Knowledge::pack() {
+Model ModelState::pack() {
   std::string payload;
   PayloadWriter writer(payload);
   Archive archive(writer, kModelVersion);
   serialize_shape(archive, shape);
-  archive(*forecaster, bounds, routine);
+  archive(*forecaster, bounds, baseline);
   return {shape, kModelVersion, std::move(payload)};
 }
 
 Model Model::checked(ModelFile stored, const std::filesystem::path& file) {
   Model model({}, stored.version, std::move(stored.payload));
-  model.shape_ = Knowledge::unpack(model, file).shape;
+  model.shape_ = ModelState::unpack(model, file).shape;
   return model;
 }
 

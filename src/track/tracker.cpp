@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "navmend/base/error.hpp"
-#include "track/follower.hpp"
+#include "track/forecast_loop.hpp"
 
 namespace navmend::track {
 namespace {
@@ -15,19 +15,19 @@ void require_same(const char* flag, const std::optional<Value>& asked, Value in_
                    fmt::format("leave {} out, or train a model with it", flag));
 }
 
-Knowledge knowledge_for(const ForecastOptions& options) {
+ModelState model_state_for(const ForecastOptions& options) {
   if (!options.model && options.model_file.empty()) {
     const Shape shape = shape_of(options);
-    if (!needs_training(shape.method)) return Knowledge(shape);
+    if (!needs_training(shape.method)) return ModelState(shape);
     throw UsageError(
         fmt::format("the method {} needs a model", to_string(shape.method)),
         fmt::format(
             "make one with `navmend train track LOG --method {} -o MODEL`, and pass --model",
             to_string(shape.method)));
   }
-  Knowledge knowledge = options.model ? Knowledge::unpack(*options.model)
-                                      : Knowledge::unpack(Model::load(options.model_file));
-  Shape& shape = knowledge.shape;
+  ModelState model_state = options.model ? ModelState::unpack(*options.model)
+                                         : ModelState::unpack(Model::load(options.model_file));
+  Shape& shape = model_state.shape;
   if (shape.rate_hz == 0) shape.rate_hz = options.rate_hz.value_or(0);
   if (options.method) {
     require_same<std::string_view>("--method", to_string(*options.method), to_string(shape.method));
@@ -35,7 +35,7 @@ Knowledge knowledge_for(const ForecastOptions& options) {
   require_same("--history", options.history, shape.history);
   require_same("--horizon", options.horizon, shape.horizon);
   require_same("--rate", options.rate_hz, shape.rate_hz);
-  return knowledge;
+  return model_state;
 }
 
 bool is_usable(const Pose& pose) {
@@ -47,8 +47,8 @@ bool is_usable(const Pose& pose) {
 
 struct Tracker::State {
   State(const ForecastOptions& forecast, const WatchOptions& to_watch, Listeners to_tell)
-      : knowledge(knowledge_for(forecast)), watch(to_watch), listeners(std::move(to_tell)) {
-    if (knowledge.shape.rate_hz > 0) start();
+      : model_state(model_state_for(forecast)), watch(to_watch), listeners(std::move(to_tell)) {
+    if (model_state.shape.rate_hz > 0) start();
   }
 
   void hold(const Pose& pose) {
@@ -61,15 +61,15 @@ struct Tracker::State {
   }
 
   void start() {
-    if (knowledge.shape.rate_hz == 0) knowledge.shape.rate_hz = natural_rate_hz(intervals_s);
-    follower.emplace(knowledge, watch, listeners);
-    for (const Pose& pose : std::exchange(held, {})) follower->add(pose);
+    if (model_state.shape.rate_hz == 0) model_state.shape.rate_hz = natural_rate_hz(intervals_s);
+    loop.emplace(model_state, watch, listeners);
+    for (const Pose& pose : std::exchange(held, {})) loop->add(pose);
   }
 
-  Knowledge knowledge;
+  ModelState model_state;
   WatchOptions watch;
   Listeners listeners;
-  std::optional<Follower> follower;
+  std::optional<ForecastLoop> loop;
   std::size_t unusable = 0;
 
   std::vector<Pose> held;  ///< Until the rate is known.
@@ -86,29 +86,29 @@ Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 void Tracker::add(const Pose& pose) {
   if (!is_usable(pose)) {
     ++state_->unusable;
-  } else if (state_->follower) {
-    state_->follower->add(pose);
+  } else if (state_->loop) {
+    state_->loop->add(pose);
   } else {
     state_->hold(pose);
   }
 }
 
 void Tracker::add(const Odometry& wheels) {
-  if (state_->follower) state_->follower->add(wheels);
+  if (state_->loop) state_->loop->add(wheels);
 }
 
 void Tracker::finish() {
-  if (!state_->follower && !state_->held.empty()) state_->start();
-  if (state_->follower) state_->follower->finish();
+  if (!state_->loop && !state_->held.empty()) state_->start();
+  if (state_->loop) state_->loop->finish();
 }
 
 TrackSummary Tracker::summary() const {
-  TrackSummary summary = state_->follower ? state_->follower->summary() : TrackSummary{};
-  summary.shape = state_->knowledge.shape;
+  TrackSummary summary = state_->loop ? state_->loop->summary() : TrackSummary{};
+  summary.shape = state_->model_state.shape;
   summary.skipped += state_->unusable;
   return summary;
 }
 
-Model Tracker::model() const { return state_->knowledge.pack(); }
+Model Tracker::model() const { return state_->model_state.pack(); }
 
 }  // namespace navmend::track

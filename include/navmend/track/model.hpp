@@ -11,10 +11,10 @@ struct ModelFile;
 
 namespace navmend::track {
 
-struct Knowledge;
+struct ModelState;
 
-/// All that has been learnt of a robot: the forecaster, its error bounds, and what is routine for
-/// the alarms. It never changes; each Tracker learns on from a copy.
+/// All that has been learnt of a robot: the forecaster, its error bounds, and the
+/// alarms' baseline. It never changes; each Tracker learns on from a copy.
 class Model {
  public:
   /// Both throw InputError naming the file if it is no track model, or damaged.
@@ -27,7 +27,7 @@ class Model {
   [[nodiscard]] const Shape& shape() const { return shape_; }
 
  private:
-  friend struct Knowledge;
+  friend struct ModelState;
 
   Model(const Shape& shape, std::uint32_t version, std::string payload)
       : shape_(shape), version_(version), payload_(std::move(payload)) {}

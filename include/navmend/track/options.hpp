@@ -76,7 +76,8 @@ struct WatchOptions {
   double min_jump_m = 0.003;
   double max_braking_mps2 = 8;  ///< Tyres on dry asphalt.
 
-  /// Takes the poses as free of faults, so that whatever they do becomes routine. For training.
+  /// Takes the poses as free of faults, so that whatever they do becomes the baseline. For
+  /// training.
   bool trusts_poses = false;
 };
 

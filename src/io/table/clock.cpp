@@ -102,8 +102,8 @@ void TableClock::settle_unit(const TableLayout& layout, const Input& input) {
   }
 }
 
-template <class Row>
-std::string TableClock::calendar_text(const Row& row) const {
+template <class AnyCells>
+std::string TableClock::calendar_text(const AnyCells& row) const {
   std::string text =
       has_clock_digits_ ? spelt_clock(row[time_.index]) : std::string(row[time_.index]);
   if (date_ && text.find(':') <= 2) text = fmt::format("{} {}", row[date_.index], text);
@@ -113,7 +113,7 @@ std::string TableClock::calendar_text(const Row& row) const {
 void TableClock::settle_date_order(const TableLayout& layout, const Input& input) {
   order_ = input.options.date_order.value_or(order_);
   if (input.options.date_order) return;
-  std::optional<InputError> doubt;
+  std::optional<InputError> ambiguity;
   for (const HeadRow& row : layout.head) {
     if (row.cells.size() < needed_cells()) continue;
     const std::string text = calendar_text(row.cells);
@@ -124,13 +124,14 @@ void TableClock::settle_date_order(const TableLayout& layout, const Input& input
       return;
     }
 
-    if (day_first && !doubt && (needs_date_order(text) || day_first->time != month_first->time)) {
-      doubt.emplace(Place{input.name, row.line},
-                    fmt::format("{} may have the day or the month first", excerpt(text)),
-                    "pass --date-order dmy or --date-order mdy");
+    if (day_first && !ambiguity &&
+        (needs_date_order(text) || day_first->time != month_first->time)) {
+      ambiguity.emplace(Place{input.name, row.line},
+                        fmt::format("{} may have the day or the month first", excerpt(text)),
+                        "pass --date-order dmy or --date-order mdy");
     }
   }
-  if (doubt) throw InputError(*doubt);
+  if (ambiguity) throw InputError(*ambiguity);
 }
 
 std::optional<Time> TableClock::with_own_unit(std::string_view cell) const {

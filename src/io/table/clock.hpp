@@ -30,8 +30,8 @@ class TableClock {
   void settle_date_order(const TableLayout& layout, const Input& input);
   [[nodiscard]] std::optional<Time> with_own_unit(std::string_view cell) const;
 
-  template <class Row>
-  [[nodiscard]] std::string calendar_text(const Row& row) const;
+  template <class AnyCells>
+  [[nodiscard]] std::string calendar_text(const AnyCells& row) const;
 
   Column time_;
   Column fraction_;  ///< Of a second.

@@ -18,7 +18,7 @@ bool cells_name_unit(const TableLayout& layout, const Column& column) {
 
 }  // namespace
 
-// Doubt about these columns is no reason to refuse the fixes.
+// Ambiguous IMU columns are left out with a warning, and the fixes are still read.
 ImuBesideFixes::ImuBesideFixes(const TableLayout& fixes, const TextFile& file)
     : input_(file.input()) {
   if (!fixes.imu) return;

@@ -28,7 +28,7 @@ constexpr double kYear1990S = 6.3e8;  // An earlier time counts from a start, no
 /// One pass over a table's times. Rows that have none are the reader's to refuse.
 class RowTimes {
  public:
-  struct Row {
+  struct RowTime {
     Time time;
     bool is_anothers = false;  ///< See TableLayout::is_anothers().
     bool follows_header = false;
@@ -44,7 +44,7 @@ class RowTimes {
     }
   }
 
-  std::optional<Row> next() {
+  std::optional<RowTime> next() {
     bool follows_header = false;
     while (const Cells* row = splitter_.next_row(file_)) {
       if (row->size() < clock_.needed_cells()) continue;
@@ -53,7 +53,7 @@ class RowTimes {
           row->size() < layout_.columns.names.size())
         break;
       if (const std::optional<Time> time = clock_.time_of(*row))
-        return Row{*time, layout_.is_anothers(*row), follows_header};
+        return RowTime{*time, layout_.is_anothers(*row), follows_header};
       follows_header = follows_header || row->front() == layout_.columns.names[0];
     }
     return std::nullopt;
@@ -70,7 +70,7 @@ class RowTimes {
 
 bool steps_back(RowTimes rows) {
   Time latest = Time::min();
-  while (const std::optional<RowTimes::Row> row = rows.next()) {
+  while (const std::optional<RowTimes::RowTime> row = rows.next()) {
     if (row->time < latest) return true;
     latest = row->time;
   }
@@ -88,8 +88,8 @@ struct Timeline {
 
 Timeline read_timeline(RowTimes rows) {
   Timeline line;
-  std::optional<RowTimes::Row> last;
-  for (std::optional<RowTimes::Row> row; line.rows <= kMostSortedRows && (row = rows.next());
+  std::optional<RowTimes::RowTime> last;
+  for (std::optional<RowTimes::RowTime> row; line.rows <= kMostSortedRows && (row = rows.next());
        last = row) {
     ++line.rows;
     if (last && row->time < last->time && !row->follows_header)

@@ -15,8 +15,8 @@ inline constexpr std::size_t kMaxColumns = 2 * kMaxBeams + 1000;  ///< A range a
 using Cells = std::vector<std::string_view>;
 
 /// Empty for a column that the row lacks, or for the index -1 of one that the table lacks.
-template <class Row>
-std::string_view cell_at(const Row& row, int index) {
+template <class AnyCells>
+std::string_view cell_at(const AnyCells& row, int index) {
   return static_cast<std::size_t>(index) < row.size() ? row[index] : std::string_view();
 }
 

@@ -20,8 +20,8 @@ int feature_count(const LinearExpert::Design& design) {
   return 4 * design.lags;
 }
 
-/// A turn moves each horizontal axis by what the other one has, and a nose that points aside
-/// pulls the path after it.
+/// Terms for turning: a rotation couples each horizontal axis to the other's moves, and the path
+/// follows a heading that differs from the direction of motion.
 Eigen::VectorXd turning_terms(const MotionFrame& frame, int axis, int lags) {
   const int few = turn_lags(lags);
   const auto own = frame.moves.col(axis);
@@ -39,7 +39,7 @@ Eigen::VectorXd turning_terms(const MotionFrame& frame, int axis, int lags) {
       other[0] * turns.mean(),                                      // of late,
       other[0] * frame.turns.head(lags).mean(),                     // and over the history.
       frame.stride_m * nose_own * frame.facing_x,                   // Slip.
-      axis == 1 ? frame.stride_m * frame.facing_x                   // A nose that is mounted askew.
+      axis == 1 ? frame.stride_m * frame.facing_x                   // A yaw offset of the mount.
                 : own.head(few).mean() * std::abs(frame.bend_rad),  // Slowing in bends.
       frame.roughness_m,                                            // Noise that passes for speed.
       (own[0] - own[few]) * speeding_up;
@@ -75,15 +75,16 @@ Path LinearExpert::predict(const MotionFrame& frame) const {
   return correction;
 }
 
-void LinearExpert::learn(const MotionFrame& frame, const Path& correction, const Lesson& lesson) {
+void LinearExpert::learn(const MotionFrame& frame, const Path& correction,
+                         const RowWeight& row_weight) {
   for (int axis = 0; axis < frame.axes; ++axis) {
     ridges_[ridge_of(axis)].add(features(frame, axis).data(), correction.col(axis).data(),
-                                lesson.weight);
+                                row_weight.weight);
   }
   if (++unsolved_rows_ < design_.rows_per_solve) return;
   unsolved_rows_ = 0;
   for (std::size_t i = 0; i <= ridge_of(frame.axes - 1); ++i) {
-    ridges_[i].solve(design_.caution * lesson.noise_m);
+    ridges_[i].solve(design_.penalty * row_weight.noise_m);
     ridges_[i].forget(std::exp(-design_.rows_per_solve / design_.memory_rows));
   }
 }

@@ -10,12 +10,14 @@
 namespace navmend::track {
 
 /// How much an outcome counts.
-struct Lesson {
+struct RowWeight {
   double weight;   ///< One over the error, which turns least squares into least distance.
   double noise_m;  ///< What the penalty guards against.
 };
 
-/// An online ridge regression from a window to a correction of the path, in the motion frame.
+/// An online ridge regression from a window to a correction of the path, in the motion frame. It
+/// forgets exponentially (Ljung and Soderstrom, 1983), and reweights rows to minimise distances
+/// (Holland and Welsch, 1977).
 class LinearExpert {
  public:
   enum class Inputs : std::uint8_t {
@@ -28,14 +30,14 @@ class LinearExpert {
     Inputs inputs;
     int lags;
     double memory_rows;  ///< A row's weight falls to 1/e in this many rows.
-    double caution;      ///< The prior's precision for each coefficient.
+    double penalty;      ///< The prior's precision for each coefficient.
     int rows_per_solve;
   };
 
   LinearExpert(const Design& design, int horizon);
 
   [[nodiscard]] Path predict(const MotionFrame& frame) const;
-  void learn(const MotionFrame& frame, const Path& correction, const Lesson& lesson);
+  void learn(const MotionFrame& frame, const Path& correction, const RowWeight& row_weight);
   void serialize(Archive& archive);
 
  private:

@@ -20,7 +20,7 @@ struct MotionFrame {
   double stride_m = 0;     ///< The recent length of a move.
   double roughness_m = 0;  ///< The mean change between moves; never 0.
   double bend_rad = 0;     ///< The path's recent turn per period.
-  double facing_x = 0;     ///< Where the robot's nose points; zeros without a yaw.
+  double facing_x = 0;     ///< The robot's heading; zeros without a yaw.
   double facing_y = 0;
 
  private:

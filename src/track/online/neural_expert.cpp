@@ -6,14 +6,16 @@ namespace {
 constexpr int kReplayRows = 2000;
 constexpr int kReplayBatch = 16;
 constexpr int kExpertUnits = 32;
-constexpr double kTurnLeverM = 0.05;  ///< Lets a turn on the spot count as a small move.
+constexpr double kTurnLeverM = 0.05;  ///< Lets a turn on the pose count as a small move.
 
 // The inputs are those that mirroring keeps, then those that it negates.
 int even_inputs(int lags) { return 2 * lags + 7; }
 int odd_inputs(int lags) { return 2 * lags + 4; }
 
 /// Keeps small values, and brings in large ones like a square root.
-float tamed(double value) { return static_cast<float>(value / std::sqrt(1 + std::abs(value) / 2)); }
+float compressed(double value) {
+  return static_cast<float>(value / std::sqrt(1 + std::abs(value) / 2));
+}
 
 }  // namespace
 
@@ -24,13 +26,13 @@ NeuralExpert::NeuralExpert(int lags, int horizon)
                learn::Activation::kRelu, 1) {}
 
 Eigen::VectorXd NeuralExpert::describe(const MotionFrame& frame, const Path& base,
-                                       const Usual& usual, float* inputs) const {
+                                       const RunningErrors& usual, float* inputs) const {
   const double error_m = usual.errors_m.mean();
   const double unit_m = frame.roughness_m + error_m;
   const Point pace = frame.moves.topRows(lags_).colwise().mean();
   const Point ahead = base.row(horizon_ - 1) / horizon_;
   const Point older = frame.moves.bottomRows(frame.moves.rows() - lags_).colwise().mean();
-  const auto put = [&](double length_m) { *inputs++ = tamed(length_m / unit_m); };
+  const auto put = [&](double length_m) { *inputs++ = compressed(length_m / unit_m); };
   const auto put_axis = [&](int axis) {
     for (int lag = 0; lag < lags_; ++lag) put(frame.moves(lag, axis) - pace[axis]);
     put(ahead[axis] - pace[axis]);
@@ -39,7 +41,7 @@ Eigen::VectorXd NeuralExpert::describe(const MotionFrame& frame, const Path& bas
   put_axis(0);
   put_axis(2);
   *inputs++ = static_cast<float>(std::log(frame.roughness_m / error_m + 0.05) / 2);
-  *inputs++ = tamed(0.2 * frame.stride_m / error_m) - 1;
+  *inputs++ = compressed(0.2 * frame.stride_m / error_m) - 1;
   *inputs++ = static_cast<float>(frame.facing_x / 2);
   put_axis(1);
   for (int lag = 0; lag < lags_; ++lag) put(frame.turns[lag] * (frame.stride_m + kTurnLeverM));
@@ -48,7 +50,8 @@ Eigen::VectorXd NeuralExpert::describe(const MotionFrame& frame, const Path& bas
   return usual.errors_m * (3 * unit_m / (usual.roughness_m + error_m));
 }
 
-Path NeuralExpert::predict(const MotionFrame& frame, const Path& base, const Usual& usual) const {
+Path NeuralExpert::predict(const MotionFrame& frame, const Path& base,
+                           const RunningErrors& usual) const {
   Eigen::VectorXf inputs(network_.inputs());
   const Eigen::VectorXd units_m = describe(frame, base, usual, inputs.data());
   Eigen::Matrix<float, Eigen::Dynamic, 3> outputs(horizon_, 3);
@@ -59,7 +62,7 @@ Path NeuralExpert::predict(const MotionFrame& frame, const Path& base, const Usu
 }
 
 void NeuralExpert::learn(const MotionFrame& frame, const Path& base, const Path& truth,
-                         const Usual& usual) {
+                         const RunningErrors& usual) {
   const std::size_t count = rows_.size() / row_size();
   const std::size_t place = count < kReplayRows ? count : random_.below(count);
   rows_.resize(std::max(count, place + 1) * row_size());

@@ -9,26 +9,28 @@
 namespace navmend::track {
 
 /// Means over the last outcomes.
-struct Usual {
+struct RunningErrors {
   Eigen::VectorXd errors_m;     ///< Of each step.
   double roughness_m = kTinyM;  ///< See MotionFrame.
 };
 
-/// A small network for what the regressions miss, such as a robot that holds its top speed or
-/// comes to rest. After each row it takes one step on a batch replayed from recent rows, half of
-/// them mirrored left to right.
+/// A small network for what the regressions cannot fit, such as a robot that holds its top speed or
+/// comes to rest. After each row it takes one step on a batch replayed from recent rows (Lin,
+/// 1992), half of them mirrored left to right.
 class NeuralExpert {
  public:
   NeuralExpert(int lags, int horizon);
 
   /// A correction to `base`, in the motion frame.
-  [[nodiscard]] Path predict(const MotionFrame& frame, const Path& base, const Usual& usual) const;
-  void learn(const MotionFrame& frame, const Path& base, const Path& truth, const Usual& usual);
+  [[nodiscard]] Path predict(const MotionFrame& frame, const Path& base,
+                             const RunningErrors& usual) const;
+  void learn(const MotionFrame& frame, const Path& base, const Path& truth,
+             const RunningErrors& usual);
   void serialize(Archive& archive);
 
  private:
   /// Writes the inputs, and returns the length that each step's outputs count in.
-  Eigen::VectorXd describe(const MotionFrame& frame, const Path& base, const Usual& usual,
+  Eigen::VectorXd describe(const MotionFrame& frame, const Path& base, const RunningErrors& usual,
                            float* inputs) const;
   [[nodiscard]] int row_size() const { return network_.inputs() + network_.outputs(); }
   void replay();

@@ -43,9 +43,9 @@ RouteMemory::Pass RouteMemory::pass_of(const Window& window, const Path& base) c
           {}};
 }
 
-// Being in the same place counts less than being about to do the same, and lying beside the old
-// pass less than lying ahead of it.
-double RouteMemory::likeness(const Pass& now, const Pass& then) const {
+// The kernel weighs a difference in the forecast most, then an offset along the path, and a
+// sideways offset least.
+double RouteMemory::similarity(const Pass& now, const Pass& then) const {
   const Point apart = then.position - now.position;
   const double chord_squared = now.chord.squaredNorm();
   const double unlike = 0.5 * square(apart.dot(now.chord)) / chord_squared +
@@ -56,24 +56,24 @@ double RouteMemory::likeness(const Pass& now, const Pass& then) const {
 }
 
 Path RouteMemory::recall(const Window& window, const Path& base) const {
-  constexpr double kDoubt = 0.05;  // The weight of expecting no miss.
+  constexpr double kPriorWeight = 0.05;  // The weight of expecting no residual.
   constexpr double kNegligible = 1e-3;
   const Pass now = pass_of(window, base);
   Path sum = Path::Zero(horizon_, 3);
   if (now.chord.norm() < kLeastChordM) return sum;
   const auto count = static_cast<int>(passes_.size());
-  double total = kDoubt;
+  double total = kPriorWeight;
   for (const std::uint64_t key : cells_around(now.position, now.chord)) {
     const auto cell = cells_.find(key);
     if (cell == cells_.end()) continue;
     for (const int slot : cell->second) {
       const Pass& then = passes_[slot];
-      // The log that was learnt from is being replayed, and its future is no evidence.
+      // The log that was learnt from is being replayed, and recalling would give its true future.
       if (then.time_ns == now.time_ns && then.position == now.position) return sum.setZero();
       const bool is_this_pass = (next_ - 1 - slot + count) % count < 2 * lags_;
-      const double weight = is_this_pass ? 0 : likeness(now, then);
+      const double weight = is_this_pass ? 0 : similarity(now, then);
       if (weight < kNegligible) continue;
-      sum += weight * then.miss;
+      sum += weight * then.residual;
       total += weight;
     }
   }
@@ -83,7 +83,7 @@ Path RouteMemory::recall(const Window& window, const Path& base) const {
 void RouteMemory::remember(const Window& window, const Path& base, const Path& truth) {
   Pass pass = pass_of(window, base);
   if (pass.chord.norm() < kLeastChordM) return;
-  pass.miss = truth - base;
+  pass.residual = truth - base;
   if (passes_.size() < kMostPasses) {
     passes_.push_back(std::move(pass));
   } else {
@@ -110,9 +110,9 @@ void RouteMemory::serialize(Archive& archive) {
   archive.within(next_, count % kMostPasses, std::min(count, kMostPasses - 1));
   passes_.resize(count);
   for (Pass& pass : passes_) {
-    pass.miss.resize(horizon_, 3);
-    auto miss = pass.miss.reshaped();
-    archive(pass.time_ns, pass.position, pass.chord, pass.ahead, miss);
+    pass.residual.resize(horizon_, 3);
+    auto residual = pass.residual.reshaped();
+    archive(pass.time_ns, pass.position, pass.chord, pass.ahead, residual);
   }
   if (!cells_.empty()) return;
   for (int age = 0; age < count; ++age) index((next_ + age) % count);

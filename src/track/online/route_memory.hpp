@@ -11,11 +11,12 @@ namespace navmend::track {
 
 /// Remembers how the forecast missed at each place, so that a robot that passes there again in
 /// the same way is expected to turn or stop as it did before. The oldest places are forgotten.
+/// This is kernel regression (Nadaraya, 1964; Watson, 1964) over earlier passes.
 class RouteMemory {
  public:
   RouteMemory(int lags, int horizon) : lags_(lags), horizon_(horizon) {}
 
-  /// The mean miss of similar passes, shrunk towards zero as they are few or unlike this one.
+  /// The mean residual of similar passes, shrunk towards zero as they are few or unlike this one.
   [[nodiscard]] Path recall(const Window& window, const Path& base) const;
 
   void remember(const Window& window, const Path& base, const Path& truth);
@@ -27,11 +28,11 @@ class RouteMemory {
     Point position = Point::Zero();
     Point chord = Point::Zero();  ///< The way covered in the history.
     Point ahead = Point::Zero();  ///< The end of the path that was forecast.
-    Path miss;
+    Path residual;
   };
 
   [[nodiscard]] Pass pass_of(const Window& window, const Path& base) const;
-  [[nodiscard]] double likeness(const Pass& now, const Pass& then) const;
+  [[nodiscard]] double similarity(const Pass& now, const Pass& then) const;
   void index(int slot);
 
   int lags_;

@@ -65,10 +65,10 @@ class NetworkLearner final : public AxisLearner {
     move_m_ = kTinyM + examples.moves.row(0).cwiseAbs().mean();
     change_m_ = kTinyM + (examples.moves.row(0) - examples.moves.row(1)).cwiseAbs().mean();
     const Eigen::MatrixXd misses = examples.ways - steady(examples.moves);
-    misses_m_ = misses.cwiseAbs().rowwise().mean().array() + kTinyM;
+    residuals_m_ = misses.cwiseAbs().rowwise().mean().array() + kTinyM;
 
     const Eigen::MatrixXf inputs = inputs_from(examples.moves);
-    const Eigen::MatrixXf targets = (misses.array().colwise() / misses_m_).cast<float>();
+    const Eigen::MatrixXf targets = (misses.array().colwise() / residuals_m_).cast<float>();
     const auto rows = static_cast<std::size_t>(inputs.cols());
     units_ = options.hidden_units;
     reservoirs_ = options.reservoirs;
@@ -86,7 +86,7 @@ class NetworkLearner final : public AxisLearner {
     std::visit(
         [&](const auto& network) { network.predict(inputs.data(), moves.cols(), outputs.data()); },
         network_);
-    return steady(moves) + (outputs.cast<double>().array().colwise() * misses_m_).matrix();
+    return steady(moves) + (outputs.cast<double>().array().colwise() * residuals_m_).matrix();
   }
 
   void serialize(Archive& archive) override {
@@ -94,8 +94,8 @@ class NetworkLearner final : public AxisLearner {
     archive.within(units_, 1, TrainOptions::kMostUnits);
     archive.within(reservoirs_, 1, TrainOptions::kMostReservoirs);
     if (is_loading) build(0);
-    misses_m_.resize(shape_.horizon);
-    archive(move_m_, change_m_, misses_m_);
+    residuals_m_.resize(shape_.horizon);
+    archive(move_m_, change_m_, residuals_m_);
     Archive::require(move_m_ >= kTinyM && change_m_ >= kTinyM);
     std::visit(
         [&](auto& network) {
@@ -149,7 +149,7 @@ class NetworkLearner final : public AxisLearner {
   }
 
   [[nodiscard]] Eigen::MatrixXf inputs_from(const Eigen::MatrixXd& moves) const {
-    constexpr double kLargest = 50;  // Usual sizes. Beyond it lies a glitch.
+    constexpr double kLargest = 50;  // RunningErrors sizes. Beyond it lies a glitch.
     const int changes = lags() - 1;
     Eigen::MatrixXd inputs(lags(), moves.cols());
     inputs.row(0) = moves.topRows(lags()).colwise().mean() / move_m_;
@@ -164,7 +164,7 @@ class NetworkLearner final : public AxisLearner {
   int reservoirs_ = 0;
   double move_m_ = 1;  ///< The usual sizes of the inputs and outputs.
   double change_m_ = 1;
-  Eigen::ArrayXd misses_m_;
+  Eigen::ArrayXd residuals_m_;
   std::variant<learn::Mlp, learn::Recurrent, learn::EchoState> network_;
 };
 

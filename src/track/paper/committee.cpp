@@ -2,24 +2,25 @@
 
 namespace navmend::track {
 
-Guess Committee::predict(const Window& window) const {
+Prediction Committee::predict(const Window& window) const {
   const Eigen::MatrixXd level = window.moves.leftCols(2);
   const Eigen::MatrixXd vertical = window.moves.col(2);
-  Guess guess{Path::Zero(shape_.horizon, 3), 0, {}};
+  Prediction prediction{Path::Zero(shape_.horizon, 3), 0, {}};
   double end_squares = 0;
-  Path path = guess.path;
+  Path path = prediction.path;
   for (const Member& member : members_) {
     path.leftCols(2) = member.level->predict(level);
     if (!window.is_flat()) {
       path.col(2) = (member.vertical ? member.vertical : member.level)->predict(vertical);
     }
-    guess.path += member.weight * path;
+    prediction.path += member.weight * path;
     end_squares += member.weight * path.bottomRows(1).squaredNorm();
   }
   if (members_.size() > 1) {
-    guess.spread_m = std::sqrt(std::max(0.0, end_squares - guess.path.bottomRows(1).squaredNorm()));
+    prediction.spread_m =
+        std::sqrt(std::max(0.0, end_squares - prediction.path.bottomRows(1).squaredNorm()));
   }
-  return guess;
+  return prediction;
 }
 
 void Committee::serialize(Archive& archive) {

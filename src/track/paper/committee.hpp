@@ -19,7 +19,7 @@ class Committee final : public Forecaster {
   explicit Committee(const Shape& shape, std::vector<Member> members = {})
       : shape_(shape), members_(std::move(members)) {}
 
-  [[nodiscard]] Guess predict(const Window& window) const override;
+  [[nodiscard]] Prediction predict(const Window& window) const override;
   void serialize(Archive& archive) override;
 
  private:

@@ -5,7 +5,7 @@
 
 #include "navmend/base/error.hpp"
 #include "navmend/base/random.hpp"
-#include "track/knowledge.hpp"
+#include "track/model_state.hpp"
 #include "track/paper/committee.hpp"
 
 namespace navmend::track {
@@ -71,7 +71,7 @@ Committee::Member fit_member(Method method, const Series& series, const Shape& s
 }
 
 Model model_of(const Shape& shape, std::vector<Committee::Member> members) {
-  return Knowledge(shape, std::make_unique<Committee>(shape, std::move(members))).pack();
+  return ModelState(shape, std::make_unique<Committee>(shape, std::move(members))).pack();
 }
 
 Weights normalized(const double* variables) {

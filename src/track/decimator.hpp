@@ -18,28 +18,28 @@ double natural_rate_hz(std::vector<double> intervals_s);
 bool shows_rate(const std::vector<double>& intervals_s);
 
 /// Follows the intervals between a stream's poses, to tell its usual gaps from holes.
-class Cadence {
+class Decimator {
  public:
-  enum class Step : std::uint8_t {
+  enum class Slot : std::uint8_t {
     kStale,    ///< The stamp repeats, or is a little out of order.
-    kBetween,  ///< Too soon after the last row to be the next.
-    kRow,      ///< About a period after the last row, or more.
+    kBetween,  ///< Too soon after the last epoch to be the next.
+    kEpoch,    ///< About a period after the last epoch, or more.
     kFirst,
     kHole,  ///< After a gap that says nothing of the motion in it, or a step far back.
   };
 
-  explicit Cadence(Duration period)
-      : period_s_(to_seconds(period)), interval_s_(period_s_), row_interval_s_(period_s_) {}
+  explicit Decimator(Duration period)
+      : period_s_(to_seconds(period)), interval_s_(period_s_), epoch_interval_s_(period_s_) {}
 
-  Step next(Time time);
+  Slot next(Time time);
 
  private:
   double period_s_;
-  double interval_s_;      ///< Between poses, of late,
-  double row_interval_s_;  ///< and between rows, which is longer if poses come in bursts.
+  double interval_s_;        ///< Between poses, of late,
+  double epoch_interval_s_;  ///< and between epochs, which is longer if poses come in bursts.
   bool has_started_ = false;
   Time last_;
-  Time last_row_;
+  Time last_epoch_;
 };
 
 }  // namespace navmend::track

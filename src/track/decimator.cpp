@@ -1,4 +1,4 @@
-#include "track/cadence.hpp"
+#include "track/decimator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -67,25 +67,25 @@ bool shows_rate(const std::vector<double>& intervals_s) {
   return steady_interval_s(sorted_s, kClockworkShare).has_value();
 }
 
-Cadence::Step Cadence::next(Time time) {
+Decimator::Slot Decimator::next(Time time) {
   constexpr double kShare = 0.1;
   // Nanoseconds keep a repeated stamp exact, but overflow across centuries.
   const double rough_s = to_seconds(time) - to_seconds(last_);
   const double gap_s = std::abs(rough_s) > 1e6 ? rough_s : to_seconds(time - last_);
-  const double hole_s = kHoleIntervals * std::max(period_s_, row_interval_s_);
-  if (has_started_ && gap_s <= 0 && gap_s >= -std::max(kMostDisorderS, hole_s)) return Step::kStale;
+  const double hole_s = kHoleIntervals * std::max(period_s_, epoch_interval_s_);
+  if (has_started_ && gap_s <= 0 && gap_s >= -std::max(kMostDisorderS, hole_s)) return Slot::kStale;
 
   last_ = time;
   if (has_started_ && gap_s > 0) interval_s_ += kShare * (std::min(gap_s, hole_s) - interval_s_);
   const bool is_hole = !has_started_ || gap_s < 0 || gap_s > hole_s;
-  const double row_s = is_hole ? hole_s : to_seconds(time - last_row_);
-  if (!is_hole && row_s < period_s_ - std::min(period_s_, interval_s_) / 2) {
-    return Step::kBetween;
+  const double epoch_s = is_hole ? hole_s : to_seconds(time - last_epoch_);
+  if (!is_hole && epoch_s < period_s_ - std::min(period_s_, interval_s_) / 2) {
+    return Slot::kBetween;
   }
-  last_row_ = time;
-  if (!std::exchange(has_started_, true)) return Step::kFirst;
-  if (gap_s > 0) row_interval_s_ += kShare * (row_s - row_interval_s_);
-  return is_hole ? Step::kHole : Step::kRow;
+  last_epoch_ = time;
+  if (!std::exchange(has_started_, true)) return Slot::kFirst;
+  if (gap_s > 0) epoch_interval_s_ += kShare * (epoch_s - epoch_interval_s_);
+  return is_hole ? Slot::kHole : Slot::kEpoch;
 }
 
 }  // namespace navmend::track

@@ -3,48 +3,48 @@
 #include <deque>
 
 #include "navmend/track/tracker.hpp"
-#include "track/cadence.hpp"
-#include "track/knowledge.hpp"
-#include "track/metronome.hpp"
-#include "track/trail.hpp"
-#include "track/watch/watcher.hpp"
+#include "track/decimator.hpp"
+#include "track/dejitter.hpp"
+#include "track/model_state.hpp"
+#include "track/pose_history.hpp"
+#include "track/watch/fault_detector.hpp"
 
 namespace navmend::track {
 
-/// The work of a Tracker once the rate is known. About one pose a period is a row: rows are
+/// The work of a Tracker once the rate is known. About one pose a period is an epoch: epochs are
 /// watched and learnt from, and the poses between them only get a forecast.
-class Follower {
+class ForecastLoop {
  public:
-  /// The knowledge and the listeners must outlive it.
-  Follower(Knowledge& knowledge, const WatchOptions& options, const Listeners& listeners);
+  /// The model state and the listeners must outlive it.
+  ForecastLoop(ModelState& model_state, const WatchOptions& options, const Listeners& listeners);
 
   /// Requires a finite x and y.
   void add(const Pose& pose);
-  void add(const Odometry& wheels) { watcher_.add(wheels); }
-  void finish() { watcher_.interrupt(); }
+  void add(const Odometry& wheels) { detector_.add(wheels); }
+  void finish() { detector_.interrupt(); }
 
   [[nodiscard]] TrackSummary summary() const;
 
  private:
-  /// A row's forecast, until its last step has passed.
+  /// An epoch's forecast, until its last step has passed.
   struct Pending {
     Window window;
-    Guess guess;
-    Bounds::Ticket ticket;
+    Prediction prediction;
+    Bounds::IssuedBounds issued;
     Path truth;
     int steps_known = 0;
     bool is_clean = true;  ///< No fault has touched it.
   };
 
-  struct LastRow {
-    Trail::Spot spot;
+  struct LastEpoch {
+    PoseHistory::StampedPose pose;
     Path path;
   };
 
   /// When a pose was measured, and how it follows the last.
   struct Tick {
     Time time;
-    Cadence::Step step;
+    Decimator::Slot slot;
   };
 
   /// Empty for a pose that is skipped.
@@ -52,20 +52,20 @@ class Follower {
   void restart();
   void resolve_pending();
   void conclude(const Pending& pending);
-  [[nodiscard]] bool watch_row();
+  [[nodiscard]] bool watch_epoch();
   [[nodiscard]] Pending forecast();
   void tell_moves(const Window& window, bool is_clean);
 
-  Knowledge& knowledge_;
+  ModelState& model_;
   const Listeners& listeners_;
   Duration period_;
-  Time stamp_;  ///< Of the newest pose. All that is told bears it.
-  Metronome metronome_;
-  Cadence cadence_;
-  Trail trail_;
-  Watcher watcher_;
+  Time stamp_;  ///< Of the newest pose. Forecasts and alarms bear it.
+  Dejitter dejitter_;
+  Decimator decimator_;
+  PoseHistory history_;
+  FaultDetector detector_;
   std::deque<Pending> pending_;
-  std::optional<LastRow> last_row_;
+  std::optional<LastEpoch> last_epoch_;
   bool has_height_ = false;
   bool moves_follow_ = false;
 

@@ -1,4 +1,4 @@
-#include "track/watch/wheel_trail.hpp"
+#include "track/watch/wheel_history.hpp"
 
 #include <utility>
 
@@ -17,12 +17,12 @@ bool may_be_reset(const Pose2& before, const Pose2& after) {
 
 }  // namespace
 
-WheelTrail::WheelTrail(Duration period)
+WheelHistory::WheelHistory(Duration period)
     : period_(period),
       longest_gap_(std::max<Duration>(std::chrono::seconds(1), 2 * period)),
-      trail_(kLongestHole + 5 * longest_gap_) {}
+      history_(kLongestHole + 5 * longest_gap_) {}
 
-void WheelTrail::add(const Odometry& wheels) {
+void WheelHistory::add(const Odometry& wheels) {
   constexpr double kFastestMps = 200;  // Beyond it, the odometry was reset.
   const bool has_pose = pose_of(wheels).is_finite();
   if (!has_pose && !std::isfinite(wheels.wheel_speed_mps)) return;
@@ -32,13 +32,13 @@ void WheelTrail::add(const Odometry& wheels) {
     const bool knows_way = gap_s > 0 && gap_s < to_seconds(kLongestHole) && has_pose &&
                            pose_of(last_).is_finite() && pose_of(last_).distance_m() > 0 &&
                            !may_be_reset(pose_of(last_), pose_of(wheels));
-    if (!knows_way) trail_.clear();
+    if (!knows_way) history_.clear();
     paused_ = knows_way ? last_.time : wheels.time;
     resumed_ = wheels.time;
   }
-  if (!trail_.empty() && wheels.time <= last_.time) return;
+  if (!history_.empty() && wheels.time <= last_.time) return;
   const Odometry before = std::exchange(last_, wheels);
-  if (trail_.empty()) return trail_.add(wheels.time, Point::Zero(), 0);
+  if (history_.empty()) return history_.add(wheels.time, Point::Zero(), 0);
 
   // A speed is the mean over the interval that ends at its stamp.
   const double interval_s = to_seconds(wheels.time - before.time);
@@ -52,30 +52,30 @@ void WheelTrail::add(const Odometry& wheels) {
     step = {way_m * std::cos(turn_rad / 2), way_m * std::sin(turn_rad / 2), wrap_angle(turn_rad)};
   }
   speed_mps_ = step.distance_m() / interval_s;
-  if (!(speed_mps_ < kFastestMps)) return trail_.clear();
-  const Trail::Spot& from = trail_.newest();
+  if (!(speed_mps_ < kFastestMps)) return history_.clear();
+  const PoseHistory::StampedPose& from = history_.newest();
   const Pose2 to = Pose2{from.position.x(), from.position.y(), from.yaw_rad} * step;
-  trail_.add(wheels.time, {to.x_m, to.y_m, from.position.z() + step.distance_m()}, to.yaw_rad);
+  history_.add(wheels.time, {to.x_m, to.y_m, from.position.z() + step.distance_m()}, to.yaw_rad);
 }
 
-bool WheelTrail::covers(Time time) const {
-  return !trail_.empty() && time >= trail_.oldest().time && time <= trail_.newest().time &&
+bool WheelHistory::covers(Time time) const {
+  return !history_.empty() && time >= history_.oldest().time && time <= history_.newest().time &&
          (time < paused_ + period_ || time > resumed_ - period_);
 }
 
-std::optional<Pose2> WheelTrail::way(Time from, Time to) const {
+std::optional<Pose2> WheelHistory::way(Time from, Time to) const {
   if (!covers(from) || !covers(to)) return std::nullopt;
-  const Trail::Spot start = trail_.at(from);
-  const Trail::Spot end = trail_.at(to);
+  const PoseHistory::StampedPose start = history_.at(from);
+  const PoseHistory::StampedPose end = history_.at(to);
   const Point move = end.position - start.position;
   Pose2 way = Pose2{0, 0, -(start.yaw_rad + end.yaw_rad) / 2} * Pose2{move.x(), move.y(), 0};
   way.yaw_rad = end.yaw_rad - start.yaw_rad;
   return way;
 }
 
-double WheelTrail::speed_mps(Time time) const {
+double WheelHistory::speed_mps(Time time) const {
   const double age_s = std::abs(to_seconds(time) - to_seconds(last_.time));
-  return trail_.empty() || age_s > to_seconds(longest_gap_) ? kNaN : speed_mps_;
+  return history_.empty() || age_s > to_seconds(longest_gap_) ? kNaN : speed_mps_;
 }
 
 }  // namespace navmend::track

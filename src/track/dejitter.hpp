@@ -11,43 +11,43 @@ namespace navmend::track {
 /// Gives poses that were measured evenly, but stamped as they arrived in bursts, their even times
 /// back. Any other stream keeps its stamps, and so do bursts in which the robot moves as little as
 /// their stamps say.
-class Metronome {
+class Dejitter {
  public:
-  struct Beat {
-    enum class Step : std::uint8_t {
-      kGoesOn,
-      kAnew,  ///< The times before it were told in the other way.
-      kHole,
-    };
+  enum class Continuity : std::uint8_t {
+    kGoesOn,
+    kAnew,  ///< The time base has changed, between stamps and even times.
+    kHole,
+  };
 
+  struct EvenTime {
     Time time;
-    Step step = Step::kGoesOn;
+    Continuity continuity = Continuity::kGoesOn;
   };
 
   /// A pose that is to be skipped gets a time that is not after the last.
-  Beat next(Time stamp, const Point& position);
+  EvenTime next(Time stamp, const Point& position);
 
  private:
   /// The poses that came close together after a gap; in an even stream, each pose by itself.
   struct Burst {
     double gap_s = 0;
-    Point leap = Point::Zero();   ///< The move over the gap,
-    Point inner = Point::Zero();  ///< and the last one within.
+    Point across = Point::Zero();  ///< The move over the gap,
+    Point within = Point::Zero();  ///< and the last one within.
     double span_s = 0;
-    int beats = 0;  ///< Its poses, with those that were lost before them.
+    int samples = 0;  ///< Its poses, with those that were lost before them.
     bool is_crowded = false;
     double lag_s = 0;  ///< Of its last pose's stamp, behind that pose's even time.
   };
 
-  void weigh_motion();
-  void find_tempo();
+  void test_stamps_against_motion();
+  void estimate_interval();
   [[nodiscard]] bool follows_loss(double gap_s) const;
-  [[nodiscard]] int beats_in(const Point& move, double lag_s) const;
-  Beat::Step open_burst(double gap_s, const Point& move);
+  [[nodiscard]] int samples_in(const Point& move, double lag_s) const;
+  Continuity open_burst(double gap_s, const Point& move);
 
   std::deque<Burst> bursts_;
   int crowded_bursts_ = 0;
-  int trust_ = 0;  ///< Above zero, the motion has shown that the stamps are right.
+  int votes_for_stamps_ = 0;  ///< Above zero, the motion has shown that the stamps are right.
   bool restamps_ = false;
   double interval_s_ = 0;
   double usual_gap_s_ = 0;

@@ -1,10 +1,10 @@
-#include "track/metronome.hpp"
+#include "track/dejitter.hpp"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "track/cadence.hpp"
+#include "track/decimator.hpp"
 
 namespace navmend::track {
 namespace {
@@ -19,12 +19,12 @@ bool is_like(const Point& move, const Point& other) {
 
 }  // namespace
 
-Metronome::Beat Metronome::next(Time stamp, const Point& position) {
+Dejitter::EvenTime Dejitter::next(Time stamp, const Point& position) {
   constexpr double kLongestGapS = 3600;
   const double rough_s = stamp_ ? to_seconds(stamp) - to_seconds(*stamp_) : kInf;
-  Beat::Step step = Beat::Step::kGoesOn;
+  Continuity continuity = Continuity::kGoesOn;
   if (rough_s < -kMostDisorderS || rough_s > kLongestGapS) {
-    if (std::exchange(*this, {}).restamps_) step = Beat::Step::kHole;
+    if (std::exchange(*this, {}).restamps_) continuity = Continuity::kHole;
   } else {
     const double gap_s = to_seconds(stamp - *stamp_);
     const Point move = position - position_;
@@ -35,33 +35,34 @@ Metronome::Beat Metronome::next(Time stamp, const Point& position) {
       Burst& burst = bursts_.back();
       crowded_bursts_ += std::exchange(burst.is_crowded, true) ? 0 : 1;
       burst.span_s += gap_s;
-      burst.inner = move;
+      burst.within = move;
     } else {
-      step = open_burst(gap_s, move);
+      continuity = open_burst(gap_s, move);
     }
-    const int beats =
-        restamps_ && step != Beat::Step::kHole ? beats_in(move, to_seconds(stamp - time_)) : 1;
-    bursts_.back().beats += beats;
-    stride_ = move / beats;
-    if (restamps_) time_ += from_seconds(beats * interval_s_);
+    const int samples = restamps_ && continuity != Continuity::kHole
+                            ? samples_in(move, to_seconds(stamp - time_))
+                            : 1;
+    bursts_.back().samples += samples;
+    stride_ = move / samples;
+    if (restamps_) time_ += from_seconds(samples * interval_s_);
   }
 
   if (!restamps_) time_ = stamp;
   if (!bursts_.empty()) bursts_.back().lag_s = to_seconds(stamp - time_);
   stamp_ = stamp;
   position_ = position;
-  return {time_, step};
+  return {time_, continuity};
 }
 
-Metronome::Beat::Step Metronome::open_burst(double gap_s, const Point& move) {
+Dejitter::Continuity Dejitter::open_burst(double gap_s, const Point& move) {
   const bool restamped = restamps_;
   if (crowded_bursts_ > 0) {
-    weigh_motion();
-    find_tempo();
+    test_stamps_against_motion();
+    estimate_interval();
   }
   // It takes more to start than to go on, so that a stream near the limit does not keep switching.
   const int least = restamped ? 1 : std::max(2, static_cast<int>(bursts_.size()) / 8);
-  restamps_ = crowded_bursts_ >= least && trust_ <= 0 && interval_s_ > 0;
+  restamps_ = crowded_bursts_ >= least && votes_for_stamps_ <= 0 && interval_s_ > 0;
 
   const bool is_hole = restamps_ && follows_loss(gap_s);
   bursts_.push_back({gap_s, move});
@@ -75,36 +76,38 @@ Metronome::Beat::Step Metronome::open_burst(double gap_s, const Point& move) {
   const bool strays = std::abs(to_seconds(*stamp_ - time_)) > kMostLagS + 2 * usual_gap_s_;
   if (is_hole) {
     time_ = *stamp_ + from_seconds(std::max(gap_s - usual_gap_s_, 0.0));
-    return Beat::Step::kHole;
+    return Continuity::kHole;
   }
-  if (restamps_ == restamped && !strays) return Beat::Step::kGoesOn;
+  if (restamps_ == restamped && !strays) return Continuity::kGoesOn;
   time_ = *stamp_;
-  return Beat::Step::kAnew;
+  return Continuity::kAnew;
 }
 
 // A buffer that overflows in a stall gives up its oldest pose, and then only new ones.
-bool Metronome::follows_loss(double gap_s) const {
-  constexpr double kMostMissingBeats = 3;
+bool Dejitter::follows_loss(double gap_s) const {
+  constexpr double kMostMissingSamples = 3;
   const Burst& last = bursts_.back();
-  const bool fell_short = last.gap_s > (last.beats + kMostMissingBeats) * interval_s_;
+  const bool fell_short = last.gap_s > (last.samples + kMostMissingSamples) * interval_s_;
   return fell_short || gap_s > kHoleGaps * usual_gap_s_ + interval_s_ / 2;
 }
 
-// Only a robot that is under way can tell, and noise seldom moves alike three times in a row.
-void Metronome::weigh_motion() {
-  constexpr int kMostTrust = 4;
+// Votes on whether the stamps are right, by whether the robot moves as far within a burst as
+// between two. That takes three similar moves in a row, which shows that it is driving.
+void Dejitter::test_stamps_against_motion() {
+  constexpr int kMostVotes = 4;
   if (bursts_.size() < 3) return;
   const auto latest = bursts_.rbegin();
-  if (!latest->is_crowded || !is_like(latest[1].leap, latest->leap) ||
-      !is_like(latest[2].leap, latest->leap)) {
+  if (!latest->is_crowded || !is_like(latest[1].across, latest->across) ||
+      !is_like(latest[2].across, latest->across)) {
     return;
   }
   const bool keeps_pace =
-      latest->inner.dot(latest->leap) > kLongestBurstShare * latest->leap.squaredNorm();
-  trust_ = std::clamp(trust_ + (keeps_pace ? -1 : 1), -kMostTrust, kMostTrust);
+      latest->within.dot(latest->across) > kLongestBurstShare * latest->across.squaredNorm();
+  votes_for_stamps_ =
+      std::clamp(votes_for_stamps_ + (keeps_pace ? -1 : 1), -kMostVotes, kMostVotes);
 }
 
-void Metronome::find_tempo() {
+void Dejitter::estimate_interval() {
   constexpr double kMostSteering = 0.03;  // More would pass for a change of speed.
   constexpr double kSteeringS = 10;
   constexpr std::ptrdiff_t kLatestBursts = 8;
@@ -118,28 +121,29 @@ void Metronome::find_tempo() {
 
   // The stream's very first burst has no gap before it, and so looks like single poses.
   double duration_s = 0;
-  int beats = 0;
+  int samples = 0;
   const auto is_crowded = [](const Burst& burst) { return burst.is_crowded; };
   std::for_each(std::find_if(bursts_.begin(), bursts_.end(), is_crowded), bursts_.end(),
                 [&](const Burst& burst) {
                   if (burst.gap_s > kHoleGaps * usual_gap_s_) return;
                   duration_s += burst.gap_s + burst.span_s;
-                  beats += burst.beats;
+                  samples += burst.samples;
                 });
   double lag_s = kInf;
   std::for_each(bursts_.end() - std::min<std::ptrdiff_t>(count, kLatestBursts), bursts_.end(),
                 [&](const Burst& burst) { lag_s = std::min(lag_s, burst.lag_s); });
   const double steering = std::clamp(lag_s / std::max(kSteeringS, 2 * kLatestBursts * usual_gap_s_),
                                      -kMostSteering, kMostSteering);
-  interval_s_ = duration_s / std::max(beats, 1) * (1 + steering);
+  interval_s_ = duration_s / std::max(samples, 1) * (1 + steering);
 }
 
 /// More than one if the move is as many of the last, and the pose is late enough for that.
-int Metronome::beats_in(const Point& move, double lag_s) const {
-  constexpr double kMostBeats = 1000;
-  const double beats = std::round(move.dot(stride_) / stride_.squaredNorm());
-  const bool has_time = beats > 1 && beats < std::min(lag_s / interval_s_ + 1, kMostBeats);
-  return has_time && is_like(move - (beats - 1) * stride_, stride_) ? static_cast<int>(beats) : 1;
+int Dejitter::samples_in(const Point& move, double lag_s) const {
+  constexpr double kMostSamples = 1000;
+  const double samples = std::round(move.dot(stride_) / stride_.squaredNorm());
+  const bool has_time = samples > 1 && samples < std::min(lag_s / interval_s_ + 1, kMostSamples);
+  return has_time && is_like(move - (samples - 1) * stride_, stride_) ? static_cast<int>(samples)
+                                                                      : 1;
 }
 
 }  // namespace navmend::track

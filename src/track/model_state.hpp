@@ -5,24 +5,24 @@
 #include "navmend/track/model.hpp"
 #include "track/bounds.hpp"
 #include "track/forecaster.hpp"
-#include "track/watch/routine.hpp"
+#include "track/watch/baseline.hpp"
 
 namespace navmend::track {
 
 /// A Model, unpacked so that it can be used and go on learning.
-struct Knowledge {
-  /// Knows nothing yet. Without `trained`, the method's untrained forecaster.
-  explicit Knowledge(const Shape& of_shape, std::unique_ptr<Forecaster> trained = nullptr);
+struct ModelState {
+  /// Untrained. Without `trained`, the method's untrained forecaster.
+  explicit ModelState(const Shape& of_shape, std::unique_ptr<Forecaster> trained = nullptr);
 
   /// Throws InputError naming `file` if the payload makes no sense.
-  static Knowledge unpack(const Model& model, const std::filesystem::path& file = {});
+  static ModelState unpack(const Model& model, const std::filesystem::path& file = {});
 
   [[nodiscard]] Model pack();
 
   Shape shape;
   std::unique_ptr<Forecaster> forecaster;
   Bounds bounds;
-  Routine routine;
+  Baseline baseline;
 };
 
 }  // namespace navmend::track

@@ -4,28 +4,29 @@
 
 #include "navmend/core/motion.hpp"
 #include "navmend/core/pose2.hpp"
-#include "track/trail.hpp"
+#include "track/pose_history.hpp"
 
 namespace navmend::track {
 
 /// Where the wheels say the robot has been: by their own poses, or else by adding up their speeds.
-class WheelTrail {
+class WheelHistory {
  public:
-  explicit WheelTrail(Duration period);
+  explicit WheelHistory(Duration period);
 
   void add(const Odometry& wheels);
 
   /// Whether samples up to `time` are still to come.
   [[nodiscard]] bool lags(Time time) const {
-    return !trail_.empty() && trail_.newest().time < time;
+    return !history_.empty() && history_.newest().time < time;
   }
 
-  /// The way between two times, seen from the heading halfway. Empty unless the trail covers both.
+  /// The way between two times, seen from the heading halfway. Empty unless the history covers
+  /// both.
   [[nodiscard]] std::optional<Pose2> way(Time from, Time to) const;
 
   /// The length of the path between two times. Requires that way() knows them.
   [[nodiscard]] double driven_m(Time from, Time to) const {
-    return trail_.at(to).position.z() - trail_.at(from).position.z();
+    return history_.at(to).position.z() - history_.at(from).position.z();
   }
 
   /// The latest speed; NaN if none is known near `time`.
@@ -38,7 +39,7 @@ class WheelTrail {
 
   Duration period_;
   Duration longest_gap_;
-  Trail trail_;  ///< Its z counts the metres driven.
+  PoseHistory history_;  ///< Its z counts the metres driven.
   Time
       paused_;  ///< The ends of the last gap, across which only the wheels' own poses tell the way.
   Time resumed_;

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "navmend/track/events.hpp"
+
+namespace navmend::track {
+
+/// Numbers and counts the alarms of one stream, and passes them to the listener.
+class AlarmSink {
+ public:
+  explicit AlarmSink(std::function<void(const Alarm&)> listener) : listener_(std::move(listener)) {}
+
+  /// The time that alarms bear from now on.
+  void set_clock(Time now) { now_ = now; }
+
+  Alarm raise(AlarmKind kind, double size_m) {
+    const Alarm alarm{++raised_, now_, kind, size_m, false};
+    if (listener_) listener_(alarm);
+    return alarm;
+  }
+
+  void settle(Alarm alarm) {
+    alarm.is_settled = true;
+    ++counts_[static_cast<int>(alarm.kind)];
+    if (listener_) listener_(alarm);
+  }
+
+  [[nodiscard]] const auto& counts() const { return counts_; }
+
+ private:
+  std::function<void(const Alarm&)> listener_;
+  Time now_;
+  int raised_ = 0;
+  std::array<std::size_t, kAlarmKindNames.size()> counts_{};
+};
+
+}  // namespace navmend::track
