@@ -51,7 +51,7 @@ int main(int argc, char** argv) {
   lidar::MapFiller filler({}, true);
   std::vector<float> times_ms;
   while (std::optional<Sample> recorded = robot.next()) {
-    placer.push(std::move(*recorded));
+    placer.push(std::move(*recorded), "/odom");
     const std::optional<Sample> placed = placer.pop();
     const Scan* scan = placed ? placed->get<Scan>() : nullptr;
     if (scan == nullptr) continue;

@@ -115,20 +115,23 @@ py::dict read(const Paths& paths, const Keywords& keywords, const py::object& on
   OptionTable known;
   known.add_defaults<jobs::LogOptions>();
   const auto options = keywords.settings(std::move(known)).read<jobs::LogOptions>();
-  const auto is_wanted = [&names = options.streams](const Stream& stream) {
-    if (names.empty()) return stream.role != Role::kBound;  // Its filled scans have the bounds.
-    return jobs::is_among(names, stream);
+  engine::Wiring wiring(options);
+  const auto is_wanted = [&](const Stream& stream) {
+    if (options.streams.empty())
+      return stream.role != Role::kBound;  // Its filled scans have the bounds.
+    return wiring.is_named(stream);
   };
   PythonMonitor monitor(on_progress);
   Gatherer streams;
   {
     const py::gil_scoped_release no_gil;
     const io::Log log = jobs::open_log({paths, {}}, options, monitor);
-    const Census census = jobs::read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
-      const bool has_row = sample.stream->kind != Kind::kOther && sample.value.index() != 0;
-      if (has_row && is_wanted(*sample.stream))
-        streams.add(*sample.stream, std::move(sample.value));
-    });
+    const Census census =
+        jobs::read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
+          const bool has_row = sample.stream->kind != Kind::kOther && sample.value.index() != 0;
+          if (has_row && is_wanted(*sample.stream))
+            streams.add(*sample.stream, std::move(sample.value));
+        });
     const jobs::Selection checked_names(log, census, options.streams);
   }
   return streams.take_tables();

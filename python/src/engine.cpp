@@ -4,14 +4,15 @@
 #include "from_python.hpp"
 #include "live_engine.hpp"
 #include "navmend/base/affixes.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/jobs/forecast.hpp"
+#include "navmend/rosmsg/live.hpp"
 #include "python_monitor.hpp"
 #include "to_python.hpp"
 
 namespace navmend::python {
 namespace {
 
-using AllMade = std::vector<LiveEngine::Made>;
+using AllMade = std::vector<Sample>;
 
 /// The GIL is given up before the engine's lock is taken, so that no thread waits with it.
 template <class Call>
@@ -33,15 +34,22 @@ std::optional<Time> time_of(std::optional<double> seconds) {
   return seconds ? std::optional(checked_time(*seconds)) : std::nullopt;
 }
 
+py::dict table_of_steps(const Forecast& forecast) {
+  std::deque<io::ForecastTable::Row> steps;
+  for (std::size_t step = 0; step < forecast.steps.size(); ++step) {
+    steps.push_back(jobs::forecast_row(forecast, step));
+  }
+  return forecast_table(steps);
+}
+
 py::list as_rows(AllMade&& all) {
   py::list rows;
-  for (auto& [stream, what] : all) {
-    auto* sample = std::get_if<Sample>(&what);
-    auto* steps = std::get_if<LiveEngine::Steps>(&what);
-    rows.append(py::make_tuple(stream, sample != nullptr ? row_of(sample->value)
-                                       : steps != nullptr
-                                           ? forecast_table(*steps)
-                                           : scalars_of(std::get<track::Alarm>(what))));
+  for (Sample& made : all) {
+    const Forecast* forecast = made.get<Forecast>();
+    Alarm* alarm = made.get<Alarm>();
+    rows.append(py::make_tuple(made.stream->name, forecast != nullptr ? table_of_steps(*forecast)
+                                                  : alarm != nullptr  ? scalars_of(*alarm)
+                                                                      : row_of(made.value)));
   }
   return rows;
 }
@@ -49,21 +57,12 @@ py::list as_rows(AllMade&& all) {
 /// The topics that navmend-ros2 publishes for these samples, in its order.
 py::list as_messages(const AllMade& all, const LiveEngine& engine) {
   py::list messages;
-  std::string bytes;
-  const auto send = [&](const std::string& topic, const Sample& sample) {
-    if (!sample.raw) {
-      io::ros_type_of(sample.value)->encode(sample, io::Ros::k2, engine.estimates_as(), bytes);
-    }
-    messages.append(py::make_tuple(topic, py::bytes(sample.raw ? *sample.raw : bytes)));
-  };
-  for (const auto& [topic, what] : all) {
-    const Sample& sample = std::get<Sample>(what);
-    if (sample.stream->role == Role::kFilled) {
-      Sample bounds = sample;
-      bounds.value = io::bounds_as_scan(*sample.get<Scan>());
-      send(sample.stream->made_from->name + std::string(suffix_of(Role::kBound)), bounds);
-    }
-    send(topic, sample);
+  for (const Sample& made : all) {
+    io::encode_added(
+        made, io::Ros::k2, engine.estimates_as(), [&](Role role, const std::string& bytes) {
+          messages.append(py::make_tuple(
+              made.stream->made_from->name + std::string(suffix_of(role)), py::bytes(bytes)));
+        });
   }
   return messages;
 }

@@ -4,31 +4,18 @@
 
 #include <utility>
 
+#include "navmend/engine/scan_findings.hpp"
 #include "navmend/jobs/file_guard.hpp"
-#include "navmend/jobs/forecast.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/report/fixes.hpp"
 #include "navmend/report/scan_repair.hpp"
 #include "navmend/report/tracks.hpp"
+#include "navmend/report/wiring.hpp"
 #include "navmend/rosmsg/types.hpp"
 
 namespace navmend::python {
 
-namespace {
-
-engine::EngineOptions causal_options() {
-  engine::EngineOptions options;
-  options.causal = true;
-  return options;
-}
-
-}  // namespace
-
-LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor)
-    : engine_(causal_options(), [this](Sample&& made) {
-        std::string name = made.stream->name;
-        made_.push_back({std::move(name), std::move(made)});
-      }) {
+LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor) {
   OptionTable known;
   describe(options_.defaults, known);
   navmend::describe(estimates_as_, known);
@@ -37,6 +24,11 @@ LiveEngine::LiveEngine(const Keywords& keywords, Monitor& monitor)
   settings.read_sections(options_);
   jobs::protect_files({{}, {}, keywords.config}, options_);
   jobs::load_scan_files(options_.defaults.repair.scan, monitor);
+  const auto keep = [this](Sample&& made) {
+    if (made.stream->role != Role::kMatched) made_.push_back(std::move(made));
+  };
+  engine_.emplace(engine::declared_only(), keep,
+                  engine::Wiring({{}, options_.defaults.track.wheels}));
 }
 
 std::unique_lock<std::mutex> LiveEngine::lock_unfinished() {
@@ -56,14 +48,14 @@ const StreamPtr& LiveEngine::stream_named(const std::string& name, Kind kind, Mo
     jobs::load_scan_files(own.scan, monitor);
   }
   if (kind == Kind::kScan) jobs::claim_map_file(own.scan, saved_maps_);
-  if (kind == Kind::kScan && !own.scan.blind) {
+  if (kind == Kind::kScan && !own.scan.blind && !own.scan.fill.model) {
     monitor.warn(fmt::format(
         "{} has no sectors, so nothing is masked: give blind, or the config that check saves",
         name));
   }
   auto stream = std::make_shared<Stream>(plain_stream(kind));
   stream->name = name;
-  engine_.declare(stream, own);
+  engine_->declare(stream, own);
   return streams_[name] = std::move(stream);
 }
 
@@ -77,25 +69,12 @@ void LiveEngine::follow(const std::string& stream, Kind kind, Monitor& monitor) 
   if (kind != Kind::kPose && kind != Kind::kOdometry && kind != Kind::kFix) {
     throw UsageError("a track is made of poses, of odometry or of fixes");
   }
-  if (followed_.count(stream) > 0) throw UsageError(stream + " is followed already");
-
-  track::Listeners listeners;
-  listeners.on_forecast = [this, stream](const track::Forecast& forecast) {
-    Steps steps;
-    for (std::size_t step = 0; step < forecast.steps.size(); ++step) {
-      steps.push_back(jobs::forecast_row(forecast, step, *followed_.at(stream)));
-    }
-    made_.push_back({stream + "_forecast", std::move(steps)});
-  };
-  listeners.on_alarm = [this, stream](const track::Alarm& alarm) {
-    made_.push_back({stream + "_alarm", alarm});
-  };
-  const Stream& named = *stream_named(stream, kind, monitor);
-  followed_[stream] = &engine_.follow(named, options_.of(stream).track, std::move(listeners));
+  engine_->follow(stream_named(stream, kind, monitor),
+                  node::track_options(options_.of(stream), options_.defaults));
 }
 
-std::vector<LiveEngine::Made> LiveEngine::push(const std::string& stream, Sample sample,
-                                               std::optional<Time> arrival, Monitor& monitor) {
+std::vector<Sample> LiveEngine::push(const std::string& stream, Sample sample,
+                                     std::optional<Time> arrival, Monitor& monitor) {
   const auto lock = lock_unfinished();
   const io::RosType* type = io::ros_type_of(sample.value);
   if (type == nullptr) return {};
@@ -103,21 +82,21 @@ std::vector<LiveEngine::Made> LiveEngine::push(const std::string& stream, Sample
   // tf may be stamped ahead, or long ago, and must not move the clock.
   if (sample.stream->kind != Kind::kOther || arrival) latest_ = arrival.value_or(sample.time());
   sample.log_time = latest_;
-  engine_.push(std::move(sample));
+  engine_->push(std::move(sample));
   return std::exchange(made_, {});
 }
 
-std::vector<LiveEngine::Made> LiveEngine::advance_to(Time time) {
+std::vector<Sample> LiveEngine::advance_to(Time time) {
   const auto lock = lock_unfinished();
-  engine_.advance_to(latest_ = time);
+  engine_->advance_to(latest_ = time);
   return std::exchange(made_, {});
 }
 
-std::vector<LiveEngine::Made> LiveEngine::finish() {
+std::vector<Sample> LiveEngine::finish() {
   const auto lock = lock_unfinished();
   is_finished_ = true;
-  engine_.finish();
-  for (const auto& [name, stage] : engine_.scan_stages()) {
+  engine_->finish();
+  for (const auto& [name, stage] : engine_->fill_stages()) {
     jobs::save_scan_files(*stage, options_.of(name).repair.scan);
   }
   return std::exchange(made_, {});
@@ -131,9 +110,25 @@ report::Json LiveEngine::summary() {
       streams[name].update(report::summarize(stage->summary()).data);
     }
   };
-  add(engine_.scan_stages());
-  add(engine_.fix_stages());
-  add(followed_);
+  add(engine_->fill_stages());
+  add(engine_->fix_stages());
+  add(engine_->track_stages());
+  const engine::Wiring& wiring = engine_->wiring();
+  for (const auto& [name, own] : streams.items()) {
+    const bool is_bridged = engine_->fix_stages().count(name) > 0;
+    const std::string& wheels = options_.of(name).track.wheels;
+    own.update((is_bridged ? report::summarize(wiring, engine::kEveryAid)
+                           : report::summarize(wiring, {engine::Aid::kWheels}, name, wheels))
+                   .data);
+  }
+  for (const auto& [name, stage] : engine_->mask_stages()) {
+    report::Summary part;
+    for (const lidar::StaleSpan& span : stage->mask().stale_spans()) {
+      part.findings.emplace_back(engine::finding_of(span)).stream = name;
+    }
+    show_findings(part, Time());
+    streams[name].update(part.data);
+  }
   return streams;
 }
 

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "bindings.hpp"
 #include "navmend/engine/engine.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/io/track_tables.hpp"
 #include "navmend/jobs/command.hpp"
 #include "navmend/node/options.hpp"
 
@@ -22,13 +19,6 @@ namespace navmend::python {
 /// it. Streams go by name, and keep the kind of their first sample.
 class LiveEngine {
  public:
-  using Steps = std::deque<io::ForecastTable::Row>;
-
-  struct Made {
-    std::string stream;
-    std::variant<Sample, Steps, track::Alarm> what;
-  };
-
   /// Takes the ROS nodes' options for a topic. A section's files are read at its stream's start.
   LiveEngine(const Keywords& keywords, Monitor& monitor);
 
@@ -36,12 +26,12 @@ class LiveEngine {
   void follow(const std::string& stream, Kind kind, Monitor& monitor);
 
   /// Without an arrival time, a sample arrives at its own stamp.
-  std::vector<Made> push(const std::string& stream, Sample sample, std::optional<Time> arrival,
-                         Monitor& monitor);
-  std::vector<Made> advance_to(Time time);
+  std::vector<Sample> push(const std::string& stream, Sample sample, std::optional<Time> arrival,
+                           Monitor& monitor);
+  std::vector<Sample> advance_to(Time time);
 
   /// Also saves the maps that were asked for. Any later call but summary() throws UsageError.
-  std::vector<Made> finish();
+  std::vector<Sample> finish();
 
   /// For each stream that is repaired or followed, by name.
   report::Json summary();
@@ -56,10 +46,9 @@ class LiveEngine {
   std::set<std::filesystem::path> saved_maps_;
   PerStream<node::TopicOptions> options_;
   EstimatesAs estimates_as_ = EstimatesAs::kMarked;
-  engine::Engine engine_;
+  std::optional<engine::Engine> engine_;  ///< Made once the options are read.
   std::map<std::string, StreamPtr> streams_;
-  std::map<std::string, const engine::TrackStage*> followed_;
-  std::vector<Made> made_;
+  std::vector<Sample> made_;
   Time latest_;
   bool is_finished_ = false;
 };

@@ -16,15 +16,18 @@ bool is_odometry_frame(std::string_view frame) {
 
 }  // namespace
 
-void ScanPlacer::push(Sample sample) {
+void ScanPlacer::push(Sample sample, std::string_view wheels) {
   if (const auto* links = sample.get<TfLinks>()) tree_.add(*links);
-  if (const auto* odometry = sample.get<Odometry>()) add_odometry(sample, *odometry);
+  const auto* odometry = sample.get<Odometry>();
+  if (odometry != nullptr && sample.stream->name == wheels) add_odometry(sample, *odometry);
   waiting_.push_back(std::move(sample));
 }
 
 void ScanPlacer::add_odometry(const Sample& sample, Odometry odometry) {
-  if (odometry_stream_.empty()) odometry_stream_ = sample.stream->name;
-  if (sample.stream->name != odometry_stream_) return;
+  if (sample.stream->name != odometry_stream_) {
+    odometry_stream_ = sample.stream->name;
+    odom_from_base_ = {};
+  }
 
   Pose2 pose{odometry.x_m, odometry.y_m, odometry.yaw_rad};
   if (!pose.is_finite()) {  // Speeds alone: add them up.

@@ -2,11 +2,23 @@
 
 #include <algorithm>
 
+#include "navmend/base/error.hpp"
+
 namespace navmend::engine {
+namespace {
+
+/// Takes the samples of one stream that hold a `Value`.
+template <class Value>
+auto samples_of(std::string name) {
+  return [name = std::move(name)](const Sample& sample, bool /*is_aid*/) {
+    return sample.get<Value>() != nullptr && sample.stream->name == name;
+  };
+}
+
+}  // namespace
 
 void describe(StreamOptions& options, OptionTable& table) {
   describe(options.scan, table);
-  describe(options.finding, table);
   describe(options.fix, table);
 }
 
@@ -15,85 +27,128 @@ void describe(EngineOptions& options, OptionTable& table) {
   describe(options.defaults, table);
 }
 
-Engine::Engine(EngineOptions options, Emit emit)
-    : options_(std::move(options)), emit_(std::move(emit)), placer_(make_placer()) {}
+Engine::Engine(EngineOptions options, Emit emit, Wiring wiring)
+    : options_(std::move(options)),
+      emit_(std::move(emit)),
+      wiring_(std::move(wiring)),
+      placer_(make_placer()) {}
 
 ScanPlacer Engine::make_placer() const {
   return ScanPlacer(options_.causal ? Duration{} : ScanPlacer::kLogPatience);
 }
 
-void Engine::declare(const StreamPtr& stream, const StreamOptions& own) {
-  const auto start = [&](auto& stages, const auto& options) {
-    if (stages.count(stream->name) > 0) return;
-    using Made = typename std::decay_t<decltype(stages)>::mapped_type::element_type;
-    auto stage = std::make_unique<Made>(stream, options, options_.causal, emit_);  // May throw.
-    stages_.push_back(stage.get());
-    stages[stream->name] = std::move(stage);
-  };
-  if (stream->is_added()) return;
-  if (stream->kind == Kind::kScan) start(scan_stages_, own.scan);
-  if (stream->kind == Kind::kFix) start(fix_stages_, own.fix);
+template <class Made>
+Made& Engine::add(Stages<Made>& stages, const std::string& name, std::unique_ptr<Made> stage,
+                  std::function<bool(const Sample&, bool)> takes) {
+  routes_.push_back({stage.get(), std::move(takes)});
+  return *(stages[name] = std::move(stage));
 }
 
-const TrackStage& Engine::follow(const Stream& stream, const TrackOptions& options,
+Emit Engine::forwarding() {
+  return [this](Sample&& made) {
+    if (!made.stream->is_evidence()) return emit_(std::move(made));
+    // It goes out first, since a later stage may take long. A masked scan has no estimates, so
+    // outside the engine it has no bounds either.
+    Sample outgoing = made;
+    if (Scan* scan = outgoing.get<Scan>()) scan->bounds_m.clear();
+    emit_(std::move(outgoing));
+    for (const Route& route : routes_) {
+      if (route.takes(made, /*is_aid=*/false)) route.stage->push(made);
+    }
+  };
+}
+
+void Engine::declare(const StreamPtr& stream, const StreamOptions& own) {
+  const bool is_masked = stream->role == Role::kMasked && stream->made_from;
+  if (stream->is_added() && !is_masked) return;
+  const std::string& name = (is_masked ? stream->made_from : stream)->name;
+
+  if (stream->kind == Kind::kScan && fill_stages_.count(name) == 0) {
+    auto mask = is_masked ? nullptr : std::make_unique<MaskStage>(stream, own.scan, forwarding());
+    const StreamPtr masked = mask ? mask->output() : stream;
+    auto fill = std::make_unique<FillStage>(*masked, own.scan.fill, options_.causal, forwarding());
+    if (mask) add(mask_stages_, name, std::move(mask), samples_of<Scan>(name));
+    add(fill_stages_, name, std::move(fill), samples_of<Scan>(masked->name));
+  }
+  if (stream->kind == Kind::kFix && fix_stages_.count(name) == 0) {
+    add(fix_stages_, name,
+        std::make_unique<FixStage>(stream, own.fix, options_.causal, forwarding()),
+        [is_own = samples_of<Fix>(name)](const Sample& sample, bool is_aid) {
+          return is_aid || is_own(sample, is_aid);
+        });
+  }
+}
+
+const TrackStage& Engine::follow(const StreamPtr& stream, const TrackOptions& options,
                                  track::Listeners listeners) {
-  track_stages_.push_back(std::make_unique<TrackStage>(stream, options, std::move(listeners)));
-  stages_.push_back(track_stages_.back().get());
-  return *track_stages_.back();
+  const std::string& name = stream->name;
+  if (track_stages_.count(name) > 0) throw UsageError(name + " is followed already");
+  return add(track_stages_, name,
+             std::make_unique<TrackStage>(stream, options, forwarding(), std::move(listeners)),
+             [this, name, wheels = options.wheels](const Sample& sample, bool /*is_aid*/) {
+               return sample.stream->name == name ||
+                      (sample.get<Odometry>() != nullptr &&
+                       sample.stream->name == wiring_.stream_for(Aid::kWheels, name, wheels));
+             });
 }
 
 void Engine::take(Sample sample) {
-  if (sample.stream->is_added() || sample.get<std::monostate>() != nullptr) return;
-  placer_.push(std::move(sample));
+  // A log's own copies of what navmend adds are passed over. They have no `made_from`.
+  const Stream& stream = *sample.stream;
+  const bool is_input = !stream.is_added() || (stream.is_evidence() && stream.made_from) ||
+                        track_stages_.count(stream.name) > 0;
+  if (!is_input || sample.get<std::monostate>() != nullptr) return;
+  wiring_.hear(sample);
+  placer_.push(std::move(sample), wiring_.stream_for(Aid::kWheels));
 }
 
-bool Engine::wants_preview() const {
-  return std::any_of(stages_.begin(), stages_.end(), std::mem_fn(&Stage::wants_preview));
-}
-
-void Engine::preview(Sample sample) {
-  take(std::move(sample));
-  drain_preview();
-}
-
-void Engine::drain_preview() {
-  while (const std::optional<Sample> sample = placer_.pop()) {
-    for (Stage* stage : stages_) {
-      if (stage->wants_preview()) stage->preview(*sample);
+void Engine::drain(bool is_preview) {
+  while (std::optional<Sample> sample = placer_.pop()) {
+    if (!is_preview) {
+      if (options_.repairs_every_stream) declare(sample->stream);
+      advance_to(sample->log_time);
+    }
+    const bool is_aid = wiring_.keep_aids(*sample);
+    for (const Route& route : routes_) {
+      if (is_preview && !route.stage->wants_preview()) continue;
+      if (!route.takes(*sample, is_aid)) continue;
+      is_preview ? route.stage->preview(*sample) : route.stage->push(*sample);
     }
   }
 }
 
+bool Engine::wants_preview() const {
+  return std::any_of(routes_.begin(), routes_.end(),
+                     [](const Route& route) { return route.stage->wants_preview(); });
+}
+
+void Engine::preview(Sample sample) {
+  take(std::move(sample));
+  drain(/*is_preview=*/true);
+}
+
 void Engine::end_preview() {
   placer_.finish();
-  drain_preview();
+  drain(/*is_preview=*/true);
   placer_ = make_placer();
-  for (Stage* stage : stages_) {
-    if (stage->wants_preview()) stage->end_preview();
+  for (const Route& route : routes_) {
+    if (route.stage->wants_preview()) route.stage->end_preview();
   }
 }
 
 void Engine::push(Sample sample) {
   take(std::move(sample));
-  drain();
-}
-
-void Engine::drain() {
-  while (const std::optional<Sample> sample = placer_.pop()) {
-    declare(sample->stream);
-    advance_to(sample->log_time);
-    for (Stage* stage : stages_) stage->push(*sample);
-  }
+  drain(/*is_preview=*/false);
 }
 
 void Engine::advance_to(Time log_time) {
-  for (Stage* stage : stages_) stage->advance_to(log_time);
+  for (const Route& route : routes_) route.stage->advance_to(log_time);
 }
 
 void Engine::finish() {
   placer_.finish();
-  drain();
-  for (Stage* stage : stages_) stage->finish();
+  drain(/*is_preview=*/false);
+  for (const Route& route : routes_) route.stage->finish();
 }
 
 }  // namespace navmend::engine

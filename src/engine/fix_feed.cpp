@@ -1,15 +1,6 @@
 #include "engine/fix_feed.hpp"
 
 namespace navmend::engine {
-namespace {
-
-/// Whether this is the stream in use. The first to offer itself is.
-bool claims(std::optional<std::string>& in_use, const Sample& sample) {
-  if (!in_use) in_use = sample.stream->name;
-  return *in_use == sample.stream->name;
-}
-
-}  // namespace
 
 FixFeed::FixFeed(std::string stream, const gnss::BridgeOptions& options, Duration period, Take take)
     : stream_(std::move(stream)),
@@ -48,7 +39,7 @@ void FixFeed::push(const Sample& sample) {
   } else if (const Imu* imu = sample.get<Imu>()) {
     push_imu(*imu, sample);
   } else if (const auto* odometry = sample.get<Odometry>()) {
-    if (claims(wheel_stream_, sample)) bridge_.push(*odometry, sample.log_time);
+    bridge_.push(*odometry, sample.log_time);
   }
 }
 
@@ -67,14 +58,9 @@ void FixFeed::push_fix(const Fix& fix, const Sample& sample) {
 }
 
 void FixFeed::push_imu(Imu imu, const Sample& sample) {
-  const Imu none;
   auto& [x_radps, y_radps, z_radps] = imu.gyro_radps;
   if (std::isnan(x_radps) && std::isnan(y_radps) && std::isfinite(z_radps))
     x_radps = y_radps = 0;  // A yaw gyro.
-  if (std::isfinite(z_radps) && !claims(gyro_stream_, sample)) imu.gyro_radps = none.gyro_radps;
-  if (std::isfinite(imu.accel_mps2[2]) && !claims(accelerometer_stream_, sample))
-    imu.accel_mps2 = none.accel_mps2;
-  if (std::isfinite(imu.mag_ut[0]) && !claims(compass_stream_, sample)) imu.mag_ut = none.mag_ut;
   bridge_.push(imu, sample.log_time);
 }
 

@@ -61,10 +61,6 @@ class FixFeed {
   Take take_;
   Time now_;
   Duration latency_{};  ///< Of the last fix.
-  std::optional<std::string> gyro_stream_;
-  std::optional<std::string> accelerometer_stream_;
-  std::optional<std::string> compass_stream_;
-  std::optional<std::string> wheel_stream_;
 };
 
 }  // namespace navmend::engine

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "navmend/lidar/scan_model.hpp"
+
 namespace navmend::engine {
 namespace {
 
@@ -15,54 +17,90 @@ void extend(Extent<T>& extent, T value, bool is_first) {
   extent.most = is_first ? value : std::max(extent.most, value);
 }
 
-}  // namespace
-
-void ScanSurvey::add(const Scan& scan) {
-  const std::size_t before = findings_.scans++;
-  if (before == 0) first_fan_ = scan.fan();
-  fans_.add(scan.fan());
-  extend(findings_.beams, scan.size(), before <= 1);
-  extend(findings_.range_min_m, scan.range_min_m, before == 0);
-  extend(findings_.range_max_m, scan.range_max_m, before == 0);
-  if (scan.odom_from_scanner) ++findings_.scans_with_pose;
-  findings_.upside_down = scan.upside_down;
-
-  if (!options_ || scan.size() == 0) return;
-  if (tally_) return tally_->add(scan);
-  early_.push_back(scan);
-  if (early_.size() == kEarlyScans) start_tally();
+bool overlap(const Sector& a, const Sector& b) {
+  return a.contains(b.start_deg) || b.contains(a.start_deg);
 }
 
-void ScanSurvey::start_tally() {
-  BeamFan fan = fans_.commonest();
-  const std::size_t stride = (fan.count + kMostTalliedBeams - 1) / kMostTalliedBeams;
-  fan.count = (fan.count + stride - 1) / stride;
-  fan.step_rad *= static_cast<double>(stride);
-  tally_.emplace(fan, options_->max_body_m);
-  for (const Scan& scan : early_) tally_->add(scan);
+}  // namespace
+
+lidar::MaskSpec ScannerProfile::mask(const lidar::FillOptions& fill, bool causal) const {
+  if (given) {
+    lidar::MaskSpec spec = *given;
+    if (causal || !spec.body.empty()) return spec;
+    std::copy_if(found.body.begin(), found.body.end(), std::back_inserter(spec.body),
+                 [](const EchoBand& band) { return !band.is_silent(); });
+    return spec;
+  }
+  lidar::MaskSpec spec{found.blind, found.body, {}, found.loads};
+  if (fill.model) spec.possibly_blind = fill.model->sectors();
+  for (const Sector& sector : spec.possibly_blind) {
+    // Where the log shows no body in a model's sector, there is no echo to learn.
+    const auto is_in = [&](const Sector& doubtful) { return overlap(sector, doubtful); };
+    if (std::none_of(found.doubtful.begin(), found.doubtful.end(), is_in)) {
+      spec.body.push_back({sector});
+    }
+  }
+  return spec;
+}
+
+ScanSurvey::ScanSurvey(std::optional<MaskOptions> options) : options_(std::move(options)) {
+  if (!options_ || !options_->blind) return;
+  profile_.given = {*options_->blind, options_->body};
+  given_ = std::make_unique<lidar::BodyMask>(*profile_.given, options_->detection.max_body_m);
+}
+
+void ScanSurvey::add(const Scan& scan) {
+  const std::size_t before = profile_.scans++;
+  if (before == 0) first_fan_ = scan.fan();
+  fans_.add(scan.fan());
+  extend(profile_.beams, scan.size(), before <= 1);
+  extend(profile_.range_min_m, scan.range_min_m, before == 0);
+  extend(profile_.range_max_m, scan.range_max_m, before == 0);
+  profile_.first = before == 0 ? scan.time : std::min(profile_.first, scan.time);
+  profile_.last = before == 0 ? scan.time : std::max(profile_.last, scan.time);
+  if (scan.odom_from_scanner) ++profile_.scans_with_pose;
+  if (scan.base_from_scanner) profile_.base_from_scanner = scan.base_from_scanner;
+  profile_.upside_down = scan.upside_down;
+
+  if (!options_ || scan.size() == 0) return;
+  if (given_) given_->blocked_beams(scan);
+  if (finder_) return finder_->add(scan);
+  early_.push_back(scan);
+  if (early_.size() == kEarlyScans) start_finder();
+}
+
+void ScanSurvey::start_finder() {
+  finder_fan_ = fans_.commonest();
+  const std::size_t stride = (finder_fan_.count + kMostTalliedBeams - 1) / kMostTalliedBeams;
+  if (stride > 1) {
+    finder_fan_.count = (finder_fan_.count + stride - 1) / stride;
+    finder_fan_.step_rad *= static_cast<double>(stride);
+  }
+  finder_ =
+      std::make_unique<lidar::BodyFinder>(finder_fan_, profile_.upside_down, options_->detection);
+  for (const Scan& scan : early_) finder_->add(scan);
   early_ = {};
 }
 
-ScanFindings ScanSurvey::finish() {
-  findings_.fan = fans_.commonest();
-  const auto off_by = [this](std::size_t count) {
-    return std::max(count, findings_.fan.count) - std::min(count, findings_.fan.count);
+ScannerProfile ScanSurvey::profile() {
+  ScannerProfile profile = profile_;
+  profile.fan = fans_.commonest();
+  const auto off_by = [&profile](std::size_t count) {
+    return std::max(count, profile.fan.count) - std::min(count, profile.fan.count);
   };
-  findings_.odd_first_turn = off_by(first_fan_.count) > 2 * std::max(off_by(findings_.beams.least),
-                                                                     off_by(findings_.beams.most));
-  if (!findings_.odd_first_turn) extend(findings_.beams, first_fan_.count, false);
+  profile.odd_first_turn = off_by(first_fan_.count) >
+                           2 * std::max(off_by(profile.beams.least), off_by(profile.beams.most));
+  if (!profile.odd_first_turn) extend(profile.beams, first_fan_.count, false);
 
-  if (!early_.empty()) start_tally();
-  if (tally_) {
-    const lidar::BlindBeams beams = lidar::find_blind_beams(*tally_, *options_);
-    // Where beams wander from turn to turn, a sector must also hold those between the tally's.
-    const bool wanders = findings_.beams.varies() || !tally_->fan().matches(findings_.fan) ||
-                         (fans_.varies() && !findings_.odd_first_turn);
-    findings_.blind = sectors_of(beams.blind, tally_->fan(), wanders ? 0.5 : 0);
-    findings_.doubtful = sectors_of(beams.doubtful, tally_->fan());
-    findings_.views = tally_->views();
+  if (!early_.empty()) start_finder();
+  if (finder_) {
+    // Where beams wander from turn to turn, a sector must also hold those between the finder's.
+    const bool wanders = profile.beams.varies() || !finder_fan_.matches(profile.fan) ||
+                         (fans_.varies() && !profile.odd_first_turn);
+    profile.found = finder_->found(wanders ? 0.5 : 0);
   }
-  return findings_;
+  if (given_) profile.stale = given_->stale_spans();
+  return profile;
 }
 
 }  // namespace navmend::engine

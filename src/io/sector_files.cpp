@@ -26,40 +26,51 @@ std::vector<std::pair<double, double>> filter_bounds_rad(const Sectors& blind, c
 
 }  // namespace
 
-std::string config_text(const std::map<std::string, Sectors>& blind) {
+std::string config_text(const std::map<std::string, SavedMask>& masks) {
   YAML::Emitter yaml;
-  yaml << YAML::Comment("Blind sectors in degrees, counter-clockwise from A to B, for --config")
+  yaml << YAML::Comment(
+              "For --config. Sectors run counter-clockwise from A to B, in degrees. In each of\n"
+              "`body`, A:B:NEAREST:FARTHEST, the robot echoes between those metres.")
        << YAML::BeginMap << YAML::Key << "streams" << YAML::BeginMap;
-  for (const auto& [name, sectors] : blind) {
+  for (const auto& [name, mask] : masks) {
     yaml << YAML::Key << YAML::DoubleQuoted << name << YAML::BeginMap << YAML::Key << "blind"
-         << YAML::DoubleQuoted << to_string(sectors) << YAML::EndMap;
+         << YAML::DoubleQuoted << to_string(mask.blind);
+    if (!mask.body.empty()) {
+      yaml << YAML::Key << "body" << YAML::BeginSeq;
+      for (const EchoBand& band : mask.body) yaml << YAML::DoubleQuoted << to_string(band);
+      yaml << YAML::EndSeq;
+    }
+    yaml << YAML::EndMap;
   }
   yaml << YAML::EndMap << YAML::EndMap;
   return std::string(yaml.c_str()) + "\n";
 }
 
-std::string laser_filters_text(const Sectors& blind, const BeamFan& fan, bool ros1) {
-  const auto bounds_rad = filter_bounds_rad(blind, fan);
-  std::string text =
-      "# Masks the beams that the robot's body blocks. Releases of laser_filters that lack\n"
-      "# replace_with_nan write range_max + 1 there.\n";
-  text += ros1 ? "scan_filter_chain:" : "scan_to_scan_filter_chain:\n  ros__parameters:";
-  if (bounds_rad.empty()) text += ros1 ? " []" : " {}";
-  text += "\n";
+std::string laser_filters_text(const Body& body, const BeamFan& fan, bool ros1) {
+  std::string filters;
   int number = 0;
-  for (const auto& [lower_rad, upper_rad] : bounds_rad) {
-    ++number;
-    text += fmt::format(
-        "{0}name: blind{2}\n"
-        "{1}type: laser_filters/LaserScanAngularBoundsFilterInPlace\n"
-        "{1}params:\n"
-        "{1}  lower_angle: {3:.6f}\n"
-        "{1}  upper_angle: {4:.6f}\n"
-        "{1}  replace_with_nan: true\n",
-        ros1 ? "  - " : fmt::format("    filter{}:\n      ", number), ros1 ? "    " : "      ",
-        number, lower_rad, upper_rad);
+  for (const EchoBand& band : body) {
+    if (band.is_silent()) continue;
+    for (const auto& [lower_rad, upper_rad] : filter_bounds_rad({band.sector}, fan)) {
+      ++number;
+      filters += fmt::format(
+          "{0}name: body{2}\n"
+          "{1}type: laser_filters/LaserScanSectorFilter\n"
+          "{1}params:\n"
+          "{1}  angle_min: {3:.6f}\n"
+          "{1}  angle_max: {4:.6f}\n"
+          "{1}  range_min: {5:.3f}\n"
+          "{1}  range_max: {6:.3f}\n"
+          "{1}  clear_inside: true\n"
+          "{1}  invert: false\n",
+          ros1 ? "  - " : fmt::format("    filter{}:\n      ", number), ros1 ? "    " : "      ",
+          number, lower_rad, upper_rad, band.nearest_m, band.farthest_m);
+    }
   }
-  return text;
+  const std::string_view none = ros1 ? " []" : " {}";
+  return fmt::format("# Sets the echoes of the robot's body to range_max + 1.\n{}{}\n{}",
+                     ros1 ? "scan_filter_chain:" : "scan_to_scan_filter_chain:\n  ros__parameters:",
+                     filters.empty() ? none : "", filters);
 }
 
 }  // namespace navmend::io

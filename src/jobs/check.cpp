@@ -11,6 +11,7 @@
 #include "navmend/report/streams.hpp"
 #include "navmend/report/table.hpp"
 #include "navmend/report/tracks.hpp"
+#include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -20,9 +21,9 @@ struct Surveys {
   void add(const Sample& sample, const CheckOptions& options) {
     const std::string& name = sample.stream->name;
     if (const Scan* scan = sample.get<Scan>()) {
-      const auto finding =
-          sample.stream->is_added() ? std::nullopt : std::optional(options.finding.of(name));
-      scans.try_emplace(name, finding).first->second.add(*scan);
+      const auto mask =
+          sample.stream->is_added() ? std::nullopt : std::optional(options.masks.of(name));
+      scans.try_emplace(name, mask).first->second.add(*scan);
     }
     if (const Fix* fix = sample.get<Fix>()) fixes[name].add(*fix, sample.log_time);
     if (sample.get<Pose>() != nullptr || sample.get<Odometry>() != nullptr) poses[name].add(sample);
@@ -33,10 +34,9 @@ struct Surveys {
   std::map<std::string, engine::PoseSurvey> poses;
 };
 
-using ScanFindingsByName = std::map<std::string, engine::ScanFindings>;
+using Scanners = std::map<std::string, engine::ScannerProfile>;
 
-report::Summary summarize(const StreamCount& counted, const ScanFindingsByName& scans,
-                          Surveys& surveys) {
+report::Summary summarize(const StreamCount& counted, const Scanners& scans, Surveys& surveys) {
   const Stream& stream = *counted.stream;
   report::Summary part;
   if (stream.kind == Kind::kScan) part = report::summarize(scans.at(stream.name));
@@ -56,22 +56,23 @@ report::Summary summarize(const StreamCount& counted, const ScanFindingsByName& 
 }
 
 /// Writes the files that were asked for, and says so.
-std::string save_sectors(const ScanFindingsByName& scans, const Selection& selection,
+std::string save_sectors(const Scanners& scans, const Selection& selection,
                          const CheckOptions& options) {
   std::vector<std::pair<std::filesystem::path, std::string>> texts;
   if (!options.config_file.empty()) {
-    std::map<std::string, Sectors> blind;
+    std::map<std::string, io::SavedMask> masks;
     for (const StreamPtr& stream : selection.all({Kind::kScan})) {
-      blind[stream->name] = scans.at(stream->name).blind;
+      const lidar::FoundBody& found = scans.at(stream->name).found;
+      masks[stream->name] = {found.blind, found.body};
     }
-    texts.emplace_back(options.config_file, io::config_text(blind));
+    texts.emplace_back(options.config_file, io::config_text(masks));
   }
   if (!options.laser_filters_file.empty()) {
     const StreamPtr stream = selection.one({Kind::kScan});
-    const engine::ScanFindings& found = scans.at(stream->name);
+    const engine::ScannerProfile& scanner = scans.at(stream->name);
     const int own_ros = stream->encoding.syntax == Encoding::Syntax::kRos1 ? 1 : 2;
     texts.emplace_back(options.laser_filters_file,
-                       io::laser_filters_text(found.blind, found.fan,
+                       io::laser_filters_text(scanner.found.body, scanner.fan,
                                               options.laser_filters_ros.value_or(own_ros) == 1));
   }
 
@@ -88,14 +89,16 @@ std::string save_sectors(const ScanFindingsByName& scans, const Selection& selec
 }  // namespace
 
 void describe(CheckOptions& options, OptionTable& table) {
-  table.add("save_config", options.config_file, "Write the blind sectors as a file for --config")
+  table
+      .add("save_config", options.config_file,
+           "Write the body's sectors and ranges as a file for --config")
       .flag("FILE");
   table.add("save_laser_filters", options.laser_filters_file, "Write them for ROS's laser_filters")
       .flag("FILE");
   table
       .add("laser_filters_ros", options.laser_filters_ros, "For ROS 1 or 2; by default, as the log")
       .within(1, 2);
-  describe(options.finding.defaults, table);
+  describe(options.masks.defaults, table);
   describe(options.log, table);
 }
 
@@ -104,17 +107,18 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
   const io::Log log = open_log(files, options.log, monitor);
   Surveys surveys;
   std::optional<Sketch> sketch;
-  if (!files.report.empty()) sketch.emplace(options.log.streams);
-  const Census census = read_placed(log, "Checking", {true, false}, [&](Sample&& sample) {
+  if (!files.report.empty()) sketch.emplace(options.log);
+  engine::Wiring wiring(options.log);
+  const Census census = read_placed(log, wiring, "Checking", {true, false}, [&](Sample&& sample) {
     surveys.add(sample, options);
-    if (!sketch || !sketch->may_take(*sample.stream)) return;
+    if (!sketch || (sample.stream->is_added() && !wiring.is_named(*sample.stream))) return;
     sketch->draw(sample);
     sketch->follow(sample);
   });
   const Selection selection(log, census, options.log.streams);
 
   std::vector<StreamCount> listed;
-  ScanFindingsByName scans;
+  Scanners scans;
   for (const StreamCount& counted : census.streams()) {
     const Stream& stream = *counted.stream;
     if (sketch && !selection.takes(stream)) sketch->drop(stream);
@@ -122,7 +126,7 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
     listed.push_back(counted);
     if (stream.kind != Kind::kScan) continue;
     scans[stream.name] =
-        surveys.scans.try_emplace(stream.name, std::nullopt).first->second.finish();
+        surveys.scans.try_emplace(stream.name, std::nullopt).first->second.profile();
   }
 
   const report::Summary table = report::summarize(listed);
@@ -130,6 +134,8 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
   for (const StreamCount& counted : listed) {
     report::add_to_stream(summary, counted.stream->name, summarize(counted, scans, surveys));
   }
+  summary.append(report::summarize(wiring, engine::kEveryAid));
+  show_findings(summary, start_of(census));
   if (sketch) summary.charts = sketch->finish();
   summary.text += save_sectors(scans, selection, options);
   return summary;
@@ -146,7 +152,7 @@ Command check_command() {
           describe_defaults<CheckOptions>,
           [](const Files& files, const Settings& settings, Monitor& monitor) {
             auto options = settings.read<CheckOptions>();
-            settings.read_sections(options.finding);
+            settings.read_sections(options.masks);
             return check(files, options, monitor);
           }};
 }

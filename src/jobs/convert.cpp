@@ -4,6 +4,7 @@
 
 #include "navmend/base/text.hpp"
 #include "navmend/report/table.hpp"
+#include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -28,11 +29,12 @@ std::vector<StreamCount> copy_all(const io::Log& log, const LogOptions& options,
 }
 
 std::vector<StreamCount> copy_one(const io::Log& log, const LogOptions& options,
-                                  const std::vector<Kind>& kinds, Sink& sink) {
-  const Census census =
-      read_placed(log, "Reading", {true, false}, [&](Sample&& sample) { sink.preview(sample); });
+                                  engine::Wiring& wiring, const std::vector<Kind>& kinds,
+                                  Sink& sink) {
+  const Census census = read_placed(log, wiring, "Reading", {true, false},
+                                    [&](Sample&& sample) { sink.preview(sample); });
   const StreamPtr stream = Selection(log, census, options.streams).one(kinds);
-  read_placed(log, "Converting", {}, [&](Sample&& sample) {
+  read_placed(log, wiring, "Converting", {}, [&](Sample&& sample) {
     if (sample.stream->name == stream->name) sink.write(sample);
   });
   return {*census.find(stream->name)};
@@ -53,7 +55,8 @@ bool takes_one_pass(const io::Log& log, const io::OutputFormat& format,
 }
 
 std::vector<StreamCount> copy_fixes(const io::Log& log, const LogOptions& options, Sink& sink) {
-  const Census census = read_placed(log, "Converting", {}, [&](Sample&& sample) {
+  engine::Wiring wiring;
+  const Census census = read_placed(log, wiring, "Converting", {}, [&](Sample&& sample) {
     if (sample.stream->kind == Kind::kFix) sink.write(sample);
   });
   return {*census.find(Selection(log, census, options.streams).one({Kind::kFix})->name)};
@@ -72,12 +75,13 @@ report::Summary convert(const Files& files, const ConvertOptions& options, Monit
   const io::Log log = open_log(files, options.log, monitor);
   const std::shared_ptr<Sink> sink = create_output(files, options.write, monitor);
   std::vector<StreamCount> written;
+  engine::Wiring wiring(options.log);
   if (format.is_bag()) {
     written = copy_all(log, options.log, *sink);
   } else if (takes_one_pass(log, format, files.output)) {
     written = copy_fixes(log, options.log, *sink);
   } else {
-    written = copy_one(log, options.log, format.kinds, *sink);
+    written = copy_one(log, options.log, wiring, format.kinds, *sink);
   }
   sink->commit();
 
@@ -96,6 +100,9 @@ report::Summary convert(const Files& files, const ConvertOptions& options, Monit
           written.size() == 1 ? written[0].stream->name : report::counted(written.size(), "stream"),
           files.output == "-" ? "standard output" : files.output.string())) +
       "\n";
+  if (!format.is_bag() && written[0].stream->kind == Kind::kScan) {
+    summary.append(report::summarize(wiring, {engine::Aid::kWheels}));  // For the scans' poses.
+  }
   return summary;
 }
 

@@ -8,6 +8,7 @@
 #include "navmend/eval/fix_gaps.hpp"
 #include "navmend/eval/fix_paper.hpp"
 #include "navmend/report/fix_scores.hpp"
+#include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -45,26 +46,29 @@ void describe(EvalGnssOptions& options, OptionTable& table) {
 report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Monitor& monitor) {
   protect_files(files);
   const io::Log log = open_log(files, options.log, monitor);
-  const Census census = read_placed(log, "Reading", {true, false}, [](Sample&& /*sample*/) {});
+  engine::Wiring wiring(options.log);
+  const Census census =
+      read_placed(log, wiring, "Reading", {true, false}, [](Sample&& /*sample*/) {});
   const Selection selection(log, census, options.log.streams);
   const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
-  const bool has_sensors = !selection.all({Kind::kImu, Kind::kOdometry}).empty();
+  const bool has_sensors =
+      std::any_of(engine::kEveryAid.begin(), engine::kEveryAid.end(),
+                  [&](engine::Aid aid) { return !wiring.stream_for(aid).empty(); });
 
   const engine::FixOptions& own = options.fix.of(fixes.stream->name);
   eval::FixGapTrials trials(fixes, has_sensors, options.gaps_s, own);
   eval::PaperExperiment paper(own.bridge.components, options.seed);
-  const auto is_used = [&](const Stream& stream) {
-    const bool aids = stream.kind == Kind::kImu || stream.kind == Kind::kOdometry;
-    return aids ? selection.takes(stream) : stream.name == fixes.stream->name;
+  const auto is_used = [&](Sample& sample) {
+    return wiring.keep_aids(sample) || sample.stream->name == fixes.stream->name;
   };
   log.read("Studying", {true, false}, [&](Sample&& sample) {
-    if (!is_used(*sample.stream)) return;
+    if (!is_used(sample)) return;
     trials.preview(sample);
     if (const Fix* fix = sample.get<Fix>()) paper.add(*fix);
   });
   trials.end_preview();
   log.read("Scoring", {true, false}, [&](Sample&& sample) {
-    if (is_used(*sample.stream)) trials.push(sample);
+    if (is_used(sample)) trials.push(sample);
   });
 
   const std::vector<eval::GapScores> lengths = trials.finish();
@@ -79,6 +83,7 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   summary.data = {{"stream", fixes.stream->name}};
   summary.text =
       fmt::format("Horizontal errors on gaps cut into {}\n", printable(fixes.stream->name));
+  summary.append(report::summarize(wiring, engine::kEveryAid));
   summary.append(report::summarize(lengths));
   if (lengths.size() < options.gaps_s.size()) {
     summary.text +=

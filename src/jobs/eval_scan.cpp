@@ -13,6 +13,7 @@
 #include "navmend/report/scan_scores.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/table.hpp"
+#include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -24,23 +25,26 @@ struct TestedScans {
       const Scan* scan = sample.get<Scan>();
       if (scan != nullptr && sample.stream->name == name) take(*scan);
     };
-    read_placed(log, step, {true, false}, take_own, true);
+    engine::Wiring own = wiring;
+    read_placed(log, own, step, {true, false}, take_own, true);
   }
 
   const io::Log& log;
   std::string name;
-  engine::ScanFindings findings;
+  engine::ScannerProfile profile;
+  engine::Wiring wiring;
 };
 
 TestedScans pick_scans(const io::Log& log, const LogOptions& options) {
   std::map<std::string, engine::ScanSurvey> surveys;
-  const Census census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+  engine::Wiring wiring(options);
+  const Census census = read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
     if (const Scan* scan = sample.get<Scan>()) {
-      surveys.try_emplace(sample.stream->name, lidar::BlindOptions{}).first->second.add(*scan);
+      surveys.try_emplace(sample.stream->name, engine::MaskOptions{}).first->second.add(*scan);
     }
   });
   const std::string name = Selection(log, census, options.streams).one({Kind::kScan})->name;
-  return {log, name, surveys.try_emplace(name, std::nullopt).first->second.finish()};
+  return {log, name, surveys.try_emplace(name, std::nullopt).first->second.profile(), wiring};
 }
 
 /// The baseline, then the method that was asked for or else all that the options allow.
@@ -65,7 +69,7 @@ void enter_fillers(const lidar::FillOptions& fill, bool causal_only, eval::ScanC
 
 std::vector<eval::ScanScore> score_fillers(const TestedScans& scans, const eval::Hiding& hiding,
                                            const lidar::FillOptions& fill, bool causal_only) {
-  eval::ScanContest contest(hiding, fill.max_beam_error_m, 0, scans.findings.scans);
+  eval::ScanContest contest(hiding, fill.max_beam_error_m, 0, scans.profile.scans);
   enter_fillers(fill, causal_only, contest);
   scans.read("Filling", [&](const Scan& scan) { contest.add(scan); });
   std::vector<eval::ScanScore> scores = contest.finish();
@@ -113,30 +117,33 @@ report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Mo
   protect_files(files, options.fill);
   const io::Log log = open_log(files, options.log, monitor);
   const TestedScans scans = pick_scans(log, options.log);
-  engine::ScanOptions setup{options.hidden, options.fill.of(scans.name)};
+  engine::ScanOptions setup{{options.hidden}, options.fill.of(scans.name)};
   const bool learners_alone = options.learning.stands_alone(setup.fill);
   if (!learners_alone) load_scan_files(setup, monitor);
-  const engine::ScanFindings& findings = scans.findings;
-  if (setup.fill.model) setup.fill.model->require_scanner(findings.fan, scans.name);
-  const eval::Hiding hiding{setup.blind.value_or(eval::wheel_sectors(findings.fan, findings.blind)),
-                            findings.blind};
+  const engine::ScannerProfile& profile = scans.profile;
+  if (setup.fill.model) setup.fill.model->require_scanner(profile.fan, scans.name);
+  if (setup.fill.model && !setup.blind) setup.blind = setup.fill.model->sectors();
+  const eval::Hiding hiding{
+      setup.blind.value_or(eval::wheel_sectors(profile.fan, profile.found.blind)),
+      profile.found.blind};
 
   report::Summary summary;
   summary.data = {{"stream", scans.name},
-                  {"scans", findings.scans},
+                  {"scans", profile.scans},
                   {"hidden_deg", report::to_json(hiding.hidden)},
                   {"blind_deg", report::to_json(hiding.blind)}};
   summary.text =
       fmt::format("{}, {}\n  Hidden for this test: {}\n  Blind already, and not scored: {}\n",
-                  printable(scans.name), report::counted(findings.scans, "scan"),
+                  printable(scans.name), report::counted(profile.scans, "scan"),
                   report::sectors_text(hiding.hidden), report::sectors_text(hiding.blind));
+  summary.append(report::summarize(scans.wiring, {engine::Aid::kWheels}));
   if (!learners_alone) {
     summary.append(report::summarize(score_fillers(scans, hiding, setup.fill, options.causal),
                                      setup.fill.max_beam_error_m));
   }
   const eval::StudiedScans studied{
       [&scans](std::string_view step, const auto& take) { scans.read(step, take); }, log.name(),
-      findings.fan, findings.scans};
+      profile.fan, profile.scans};
   summary.append(eval_learners(studied, hiding, setup.fill, options.learning, monitor));
   if (options.localization && !learners_alone) {
     summary.append(report::summarize(score_localization(scans, hiding, setup.fill)));

@@ -6,24 +6,6 @@
 #include "navmend/report/track_scores.hpp"
 
 namespace navmend::jobs {
-namespace {
-
-/// Keeps the first poses of one stream: more than a trial uses, even at 200 Hz.
-struct PoseKeeper final : engine::Stage {
-  static constexpr std::size_t kMostPoses = 2'000'000;
-
-  void push(const Sample& sample) override {
-    if (sample.stream->name != name || poses.size() == kMostPoses) return;
-    if (const std::optional<Pose> pose = tap.take(sample)) poses.push_back(*pose);
-  }
-  void finish() override {}
-
-  std::string name;
-  engine::PoseTap tap;
-  std::vector<Pose> poses;
-};
-
-}  // namespace
 
 void describe(EvalTrackOptions& options, OptionTable& table) {
   describe(options.trial.defaults, table);
@@ -33,13 +15,16 @@ void describe(EvalTrackOptions& options, OptionTable& table) {
 report::Summary eval_track(const Files& files, const EvalTrackOptions& options, Monitor& monitor) {
   protect_files(files, options.trial);
   const TrackLog log(files, options.log, monitor);
-  PoseKeeper keeper;
-  keeper.name = log.stream().name;
-  log.play("Loading", keeper);
+  constexpr std::size_t kMostPoses = 2'000'000;  // More than a trial uses, even at 200 Hz.
+  std::vector<Pose> poses;
+  log.read_poses("Loading", [&poses](const Pose& pose) {
+    if (poses.size() < kMostPoses) poses.push_back(pose);
+  });
+  const std::string& name = log.stream().name;
   try {
-    return log.titled(fmt::format("Forecasts of {}", keeper.name),
-                      report::summarize(eval::score_forecasters(
-                          keeper.poses, options.trial.of(keeper.name), monitor)));
+    return log.titled(
+        fmt::format("Forecasts of {}", name),
+        report::summarize(eval::score_forecasters(poses, options.trial.of(name), monitor)));
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {

@@ -14,40 +14,36 @@ void describe(ForecastOptions& options, OptionTable& table) {
   describe(options.log, table);
 }
 
-io::ForecastTable::Row forecast_row(const track::Forecast& forecast, std::size_t index,
-                                    const engine::TrackStage& stage) {
-  const track::Waypoint& at = forecast.steps[index];
-  const LatLon place =
-      stage.frame() ? stage.frame()->to_global({at.x_m, at.y_m}) : LatLon{kNaN, kNaN};
-  return {forecast.time, static_cast<int>(index) + 1, at.x_m, at.y_m, at.z_m, at.bound_m, place};
+io::ForecastTable::Row forecast_row(const Forecast& forecast, std::size_t index) {
+  const Waypoint& at = forecast.steps[index];
+  return {forecast.time, static_cast<int>(index) + 1, at.x_m, at.y_m, at.z_m,
+          at.bound_m,    {at.lat_deg, at.lon_deg}};
 }
 
 report::Summary forecast(const Files& files, const ForecastOptions& options, Monitor& monitor) {
   protect_files(files, io::FileKind::kTrackTable, options.forecast);
-  const TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor);
   const track::ForecastOptions& own = options.forecast.of(log.stream().name);
   std::optional<io::ForecastTable> table;
   if (!writes_to_memory(files)) {
     table.emplace(files.output, log.has_height(), log.stream().kind == Kind::kFix);
   }
 
-  std::optional<engine::TrackStage> stage;
-  track::Listeners listeners;
-  listeners.on_forecast = [&](const track::Forecast& made) {
-    for (std::size_t step = 0; step < made.steps.size(); ++step) {
-      const io::ForecastTable::Row row = forecast_row(made, step, *stage);
+  const auto write = [&](Sample&& made) {
+    const Forecast* forecast = made.get<Forecast>();
+    for (std::size_t step = 0; forecast != nullptr && step < forecast->steps.size(); ++step) {
+      const io::ForecastTable::Row row = forecast_row(*forecast, step);
       table ? table->write(row) : files.memory->on_forecast(row);
     }
   };
   report::Charts charts;
-  if (!files.report.empty()) listeners = charts.follow(log.stream().name, listeners);
-  const std::string no_wheels(engine::TrackOptions::kNoWheels);
-  stage.emplace(log.stream(), engine::TrackOptions{own, {}, no_wheels}, listeners);
-  log.play("Forecasting", *stage, &charts);
+  const engine::TrackStage& stage =
+      log.play("Forecasting", {own, {}, std::string(engine::WiringOptions::kNone)}, write,
+               files.report.empty() ? nullptr : &charts);
   if (table) table->commit();
   report::Summary summary =
       log.titled(fmt::format("Forecast {} to {}", log.stream().name, files.output.string()),
-                 report::summarize(stage->summary()));
+                 report::summarize(stage.summary()));
   summary.charts = charts.data();
   return summary;
 }

@@ -30,13 +30,10 @@ std::vector<StreamPtr> navigation_streams(const std::vector<StreamCount>& stream
 
 }  // namespace
 
-bool is_ground_truth(const Stream& stream) {
-  return stream.name.find("truth") != std::string::npos || stream.name == "/true_pose";
-}
-
 void describe(LogOptions& options, OptionTable& table) {
   table.add("stream", options.streams, "Picks among streams of one kind; may be repeated")
       .flag("NAME");
+  engine::describe_wheels(options.wheels, table);
   describe(options.read, table);
 }
 
@@ -56,8 +53,8 @@ std::shared_ptr<Sink> create_output(const Files& files, const io::WriteOptions& 
   return format_of(files, options).create(files.output, options, monitor);
 }
 
-Census read_placed(const io::Log& log, std::string_view step, io::Needs needs,
-                   const std::function<void(Sample&&)>& take, bool causal) {
+Census read_placed(const io::Log& log, engine::Wiring& wiring, std::string_view step,
+                   io::Needs needs, const std::function<void(Sample&&)>& take, bool causal) {
   Census census;
   ScanPlacer placer(causal ? Duration{} : ScanPlacer::kLogPatience);
   const auto drain = [&] {
@@ -65,7 +62,8 @@ Census read_placed(const io::Log& log, std::string_view step, io::Needs needs,
   };
   const std::vector<StreamPtr> streams = log.read(step, needs, [&](Sample&& sample) {
     census.add(sample);
-    placer.push(std::move(sample));
+    wiring.hear(sample);
+    placer.push(std::move(sample), wiring.stream_for(engine::Aid::kWheels));
     drain();
   });
   placer.finish();
@@ -74,10 +72,13 @@ Census read_placed(const io::Log& log, std::string_view step, io::Needs needs,
   return census;
 }
 
-bool is_among(const std::vector<std::string>& names, const Stream& stream) {
-  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-    return stream.name == name || stream.name == "/" + name;
-  });
+Time start_of(const Census& census) {
+  std::optional<Time> start;
+  for (const StreamCount& counted : census.streams()) {
+    if (counted.stream->kind == Kind::kOther || counted.count == 0) continue;
+    start = std::min(start.value_or(counted.first), counted.first);
+  }
+  return start.value_or(Time());
 }
 
 Selection::Selection(const io::Log& log, const Census& census,
@@ -126,7 +127,7 @@ StreamPtr Selection::one(const std::vector<Kind>& kinds) const {
   prefer([this](const Stream& stream) { return is_named(stream); });
   prefer([](const Stream& stream) { return stream.kind <= Kind::kFix; });
   prefer([](const Stream& stream) { return stream.role != Role::kTfPose; });
-  prefer([](const Stream& stream) { return !is_ground_truth(stream); });
+  prefer([](const Stream& stream) { return !engine::is_ground_truth(stream); });
 
   std::vector<std::string_view> words;
   words.reserve(kinds.size());

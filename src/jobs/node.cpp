@@ -89,7 +89,7 @@ report::Summary run_node(node::Transport& transport, const Files& files,
   if (record) record->commit();
   for (const node::Topic& topic : topics) {
     if (topic.kind != Kind::kScan) continue;
-    save_scan_files(node.scan_stage(topic.name), topic.options.repair.scan);
+    save_scan_files(node.fill_stage(topic.name), topic.options.repair.scan);
   }
   return summarize_node(node.diagnostics());
 }

@@ -14,35 +14,39 @@
 #include "navmend/report/scan_repair.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/streams.hpp"
+#include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {
 
 /// What the first pass finds.
 struct Survey {
-  Census census;
-  std::map<std::string, engine::ScanFindings> scans;
-  BagCopy copy;
+  engine::Wiring wiring;
+  Census census{};
+  std::map<std::string, engine::ScannerProfile> scans{};
+  BagCopy copy{};
 };
 
-/// Counts the streams, finds the sectors that were not given, and shows a table its columns.
-Survey survey(const io::Log& log, const engine::EngineOptions& options, Sink* table) {
+/// Counts the streams, finds each scanner's body, and shows a table its columns.
+Survey survey(const io::Log& log, const RepairOptions& options, Sink* table) {
   std::map<std::string, engine::ScanSurvey> scans;
-  Survey found;
-  found.census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+  Survey found{engine::Wiring(options.log)};
+  found.census = read_placed(log, found.wiring, "Reading", {true, false}, [&](Sample&& sample) {
     if (table != nullptr) table->preview(sample);
     found.copy.survey(sample);
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || sample.stream->is_added()) return;
-    const engine::StreamOptions& own = options.of(sample.stream->name);
-    const auto finding = own.scan.blind ? std::nullopt : std::optional(own.finding);
-    scans.try_emplace(sample.stream->name, finding).first->second.add(*scan);
+    const std::string& name = sample.stream->name;
+    const engine::MaskOptions& own = options.engine.of(name).scan;
+    auto known = scans.find(name);
+    if (known == scans.end()) known = scans.emplace(name, own).first;
+    known->second.add(*scan);
   });
-  for (auto& [name, scan] : scans) found.scans[name] = scan.finish();
+  for (auto& [name, scan] : scans) found.scans[name] = scan.profile();
   return found;
 }
 
-/// The options with each scanner's files read, and with the sectors found where none were given.
+/// The options with each scanner's files read, and with the mask that the survey gave.
 engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions options,
                                   const std::vector<StreamPtr>& repaired, Survey& found,
                                   Monitor& monitor) {
@@ -64,12 +68,11 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
     if (stream->kind != Kind::kScan) continue;
     engine::StreamOptions own = options.of(stream->name);
     load_scan_files(own.scan, monitor);
-    engine::ScanFindings& findings = found.scans[stream->name];
+    const engine::ScannerProfile& profile = found.scans[stream->name];
     const lidar::FillOptions& fill = own.scan.fill;
-    if (fill.model) fill.model->require_scanner(findings.fan, stream->name);
+    if (fill.model) fill.model->require_scanner(profile.fan, stream->name);
     claim_map_file(own.scan, saved_maps);
-    if (own.scan.blind) findings.take_given(*own.scan.blind);
-    own.scan.blind = findings.blind;
+    own.scan.surveyed = profile.mask(fill, options.causal);
     options.streams[stream->name] = std::move(own);
   }
   return options;
@@ -103,9 +106,8 @@ std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& se
 }
 
 /// The samples of the streams to repair, and of those that may aid them.
-bool feeds_engine(const Stream& stream, const Selection& selection,
-                  const std::vector<StreamPtr>& repaired) {
-  if (stream.kind > Kind::kFix) return selection.takes(stream);
+bool feeds_engine(const Stream& stream, const std::vector<StreamPtr>& repaired) {
+  if (stream.kind != Kind::kScan && stream.kind != Kind::kFix) return true;
   return std::any_of(repaired.begin(), repaired.end(),
                      [&](const StreamPtr& each) { return each->name == stream.name; });
 }
@@ -118,7 +120,7 @@ report::Summary summarize(const engine::Engine& engine, const Survey& found,
   for (const StreamPtr& stream : repaired) counts.push_back(*found.census.find(stream->name));
   report::Summary summary;
   summary.data = {{"output", output.string()}, {"streams", report::summarize(counts).data}};
-  for (const auto& [name, stage] : engine.scan_stages()) {
+  for (const auto& [name, stage] : engine.fill_stages()) {
     report::Summary part = report::summarize_sectors(found.scans.at(name));
     part.append(report::summarize(stage->summary()));
     report::add_to_stream(summary, name, part);
@@ -126,6 +128,10 @@ report::Summary summarize(const engine::Engine& engine, const Survey& found,
   for (const auto& [name, stage] : engine.fix_stages()) {
     report::add_to_stream(summary, name, report::summarize(stage->summary()));
   }
+  summary.append(engine.fix_stages().empty()
+                     ? report::summarize(engine.wiring(), {engine::Aid::kWheels})
+                     : report::summarize(engine.wiring(), engine::kEveryAid));
+  show_findings(summary, start_of(found.census));
   summary.text += fmt::format("\nWrote {}\n", printable(output.string()));
   return summary;
 }
@@ -144,18 +150,21 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   const io::Log log = open_log(files, options.log, monitor);
   const std::shared_ptr<Sink> sink = create_output(files, options.write, monitor);
 
-  Survey found = survey(log, options.engine, format.is_bag() ? nullptr : sink.get());
+  Survey found = survey(log, options, format.is_bag() ? nullptr : sink.get());
   const Selection selection(log, found.census, options.log.streams);
   const std::vector<StreamPtr> repaired = streams_to_repair(log, selection, format);
   const engine::EngineOptions plan = plan_repair(files, options.engine, repaired, found, monitor);
   if (format.is_bag()) found.copy.plan(found.census, repaired, monitor);
 
   std::optional<Sketch> sketch;
-  if (!files.report.empty()) sketch.emplace(options.log.streams);
-  engine::Engine engine(plan, [&](Sample&& made) {
-    if (sketch && made.stream->role != Role::kMasked) sketch->draw(made);
-    if (format.is_bag() || made.stream->role != Role::kMasked) sink->write(made);
-  });
+  if (!files.report.empty()) sketch.emplace(options.log);
+  const auto write = [&](Sample&& made) {
+    const Role role = made.stream->role;
+    const bool is_repaired = role == Role::kFilled || role == Role::kBridged;
+    if (sketch && is_repaired) sketch->draw(made);
+    if (is_repaired || (format.is_bag() && role == Role::kMasked)) sink->write(made);
+  };
+  engine::Engine engine(plan, write, found.wiring);
   for (const StreamPtr& stream : repaired) {
     engine.declare(stream);
     // This run's estimates take the place of any that a repaired table brings along.
@@ -164,7 +173,7 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   }
   if (engine.wants_preview()) {
     log.read("Studying", {true, false}, [&](Sample&& sample) {
-      if (feeds_engine(*sample.stream, selection, repaired)) engine.preview(std::move(sample));
+      if (feeds_engine(*sample.stream, repaired)) engine.preview(std::move(sample));
     });
     engine.end_preview();
   }
@@ -175,13 +184,13 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
       sketch->follow(sample);
       if (sample.stream->kind == Kind::kImu) sketch->draw(sample);
     }
-    if (feeds_engine(*sample.stream, selection, repaired)) engine.push(std::move(sample));
+    if (feeds_engine(*sample.stream, repaired)) engine.push(std::move(sample));
   });
   engine.finish();
   for (const StreamPtr& stream : streams) {
     if (format.is_bag()) found.copy.declare(stream, *sink);
   }
-  for (const auto& [name, stage] : engine.scan_stages()) {
+  for (const auto& [name, stage] : engine.fill_stages()) {
     save_scan_files(*stage, plan.of(name).scan);
   }
   sink->commit();

@@ -27,7 +27,6 @@ void load_scan_files(engine::ScanOptions& options, Monitor& monitor) {
   }
   if (fill.model_file && is_used(*fill.model_file, learns)) {
     fill.model = lidar::ScanModel::load(*fill.model_file);
-    if (!options.blind) options.blind = fill.model->sectors();
   }
   validate(fill);
 }
@@ -44,7 +43,7 @@ void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem
   }
 }
 
-void save_scan_files(const engine::ScanStage& stage, const engine::ScanOptions& options) {
+void save_scan_files(const engine::FillStage& stage, const engine::ScanOptions& options) {
   if (!options.fill.save_map_file) return;
   const OccupancyGrid map = stage.map();
   if (map.cells.empty())

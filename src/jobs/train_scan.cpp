@@ -6,8 +6,8 @@
 
 #include "navmend/base/output_file.hpp"
 #include "navmend/base/text.hpp"
-#include "navmend/engine/scan_stage.hpp"
-#include "navmend/engine/scan_survey.hpp"
+#include "navmend/engine/fill_stage.hpp"
+#include "navmend/engine/scan_options.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/table.hpp"
 
@@ -27,13 +27,13 @@ struct GatheredScans {
 /// Which stream is meant, and its usual fan, are known only at the end of the log. So this gathers
 /// the first likely one, and reads the log again only if that guess was wrong.
 GatheredScans gather_scans(const io::Log& log, const std::vector<std::string>& named) {
-  const auto is_likely = [&named](const Stream& stream) {
-    return named.empty() ? !stream.is_added()
-                         : named[0] == stream.name || "/" + named[0] == stream.name;
+  engine::Wiring wiring({named});
+  const auto is_likely = [&](const Stream& stream) {
+    return named.empty() ? !stream.is_added() : wiring.is_named(stream);
   };
   std::optional<GatheredScans> gathered;
   std::map<std::string, FanTally> fans;
-  const Census census = read_placed(log, "Reading", {true, false}, [&](Sample&& sample) {
+  const Census census = read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || scan->size() == 0) return;
     const std::string& name = sample.stream->name;
@@ -49,7 +49,8 @@ GatheredScans gather_scans(const io::Log& log, const std::vector<std::string>& n
   if (fan.count == 0) throw InputError({log.name()}, fmt::format("{} has no beams", name));
   if (!gathered || gathered->stream != name || !gathered->scans.fan().matches(fan)) {
     gathered = {name, {log.name(), fan}};
-    read_placed(log, "Reading", {true, false}, [&](Sample&& sample) { gathered->add(sample); });
+    read_placed(log, wiring, "Reading", {true, false},
+                [&](Sample&& sample) { gathered->add(sample); });
   }
   return std::move(*gathered);
 }
@@ -59,15 +60,15 @@ void forget_blocked_beams(lidar::TrainingScans& scans, const lidar::BlindOptions
                           Monitor& monitor) {
   constexpr std::size_t kEnoughScans = 1000;
   const learn::MatrixView ranges_m = scans.ranges_m();
-  engine::ScanSurvey survey(options);
+  lidar::BodyFinder finder(scans.fan(), /*upside_down=*/false, options);
   Scan scan;
   scan.first_angle_rad = scans.fan().first_rad;
   scan.angle_step_rad = scans.fan().step_rad;
   for (std::size_t row = 0; row < ranges_m.rows; row += ranges_m.rows / kEnoughScans + 1) {
     scan.ranges_m.assign(ranges_m.row(row), ranges_m.row(row + 1));
-    survey.add(scan);
+    finder.add(scan);
   }
-  const Sectors blocked = survey.finish().blind;
+  const Sectors blocked = finder.found().blind;
   if (blocked.empty()) return;
   scans.forget(mask_of(blocked, scans.fan()));
   monitor.warn(fmt::format("{}: the robot's body blocks {}, so those beams are not learnt from",

@@ -21,16 +21,14 @@ track::Model fit_ensemble(const track::Course& course, const track::Shape& shape
 }
 
 /// Fits one of the paper's methods. An ensemble's weights go to `said`.
-track::Model fit_forecaster(const TrackLog& log, engine::TrackOptions options,
+track::Model fit_forecaster(TrackLog& log, engine::TrackOptions options,
                             const track::TrainOptions& learners, report::Summary& said,
                             Monitor& monitor) {
   const track::Method method = *std::exchange(options.forecast.method, track::Method::kCv);
   track::Course course;
   track::Listeners listeners;
   listeners.on_move = [&](const track::Move& move) { course.add(move); };
-  engine::TrackStage stage(log.stream(), options, listeners);
-  log.play("Resampling", stage);
-  track::Shape shape = stage.summary().shape;
+  track::Shape shape = log.play("Resampling", options, {}, nullptr, listeners).summary().shape;
   shape.method = method;
 
   said.text = "  That error is on the poses that it learnt from; `eval track` gives a fair one\n";
@@ -59,9 +57,9 @@ void describe(TrainTrackOptions& options, OptionTable& table) {
 report::Summary train_track(const Files& files, const TrainTrackOptions& options,
                             Monitor& monitor) {
   protect_files(files, io::FileKind::kTrackModel, options.track);
-  const TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor);
   engine::TrackOptions track = options.track.of(log.stream().name);
-  track.wheels = log.wheels(track.wheels);
+  track.emits_forecasts = false;
   OutputFile file(files.output);
   track.watch.trusts_poses = true;
 
@@ -71,8 +69,7 @@ report::Summary train_track(const Files& files, const TrainTrackOptions& options
     forecast.model = std::make_shared<track::Model>(
         fit_forecaster(log, track, options.learners, fitting, monitor));
   }
-  engine::TrackStage stage(log.stream(), track, {});
-  log.play("Learning", stage);
+  const engine::TrackStage& stage = log.play("Learning", track, {});
   const track::TrackSummary seen = stage.summary();
   if (seen.outcomes == 0) {
     throw InputError(
@@ -88,7 +85,7 @@ report::Summary train_track(const Files& files, const TrainTrackOptions& options
       log.titled(fmt::format("Trained {} on {}", files.output.string(), log.stream().name),
                  report::summarize(seen));
   summary.append(fitting);
-  summary.append(log.thresholds(seen, track.watch));
+  summary.append(log.thresholds(seen, track));
   return summary;
 }
 

@@ -19,18 +19,19 @@ void describe(WatchOptions& options, OptionTable& table) {
 report::Summary watch(const Files& files, const WatchOptions& options, Monitor& monitor) {
   constexpr std::size_t kMostInSummary = 1000;
   protect_files(files, io::FileKind::kTrackTable, options.track);
-  const TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor);
   engine::TrackOptions track = options.track.of(log.stream().name);
-  track.wheels = log.wheels(track.wheels);
+  track.emits_forecasts = !files.report.empty();
   std::optional<io::AlarmTable> table;
   if (!writes_to_memory(files)) table.emplace(files.output);
 
   // A short event may end inside a long one, so each waits for those raised before it.
   std::map<int, track::Alarm> waiting;
   std::vector<track::Alarm> first_alarms;
-  track::Listeners listeners;
-  listeners.on_alarm = [&](const track::Alarm& told) {
-    waiting[told.number] = told;
+  const auto write = [&](Sample&& made) {
+    const Alarm* told = made.get<Alarm>();
+    if (told == nullptr) return;
+    waiting[told->number] = *told;
     for (; !waiting.empty() && waiting.begin()->second.is_settled; waiting.erase(waiting.begin())) {
       const track::Alarm& alarm = waiting.begin()->second;
       table ? table->write(alarm.time, to_string(alarm.kind), alarm.size_m)
@@ -39,17 +40,15 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
     }
   };
   report::Charts charts;
-  if (!files.report.empty()) listeners = charts.follow(log.stream().name, listeners);
-  engine::TrackStage stage(log.stream(), track, listeners);
-  log.play("Watching", stage, &charts);
+  const track::TrackSummary seen =
+      log.play("Watching", track, write, files.report.empty() ? nullptr : &charts).summary();
   if (table) table->commit();
 
-  const track::TrackSummary seen = stage.summary();
   report::Summary summary = log.titled(
       fmt::format("Watched {}; the alarms are in {}", log.stream().name, files.output.string()),
       report::summarize(seen));
-  summary.append(log.thresholds(seen, track.watch));
   summary.append(report::summarize(seen, first_alarms, log.first()));
+  summary.append(log.thresholds(seen, track));
   summary.charts = charts.data();
   summary.failed = options.fail_on_alarm && !first_alarms.empty();
   return summary;

@@ -4,35 +4,52 @@
 
 namespace navmend::node {
 
+Channel::Channel(Topic topic, engine::WiringOptions wiring, std::vector<engine::Aid> aids)
+    : topic_(std::move(topic)), wiring_(std::move(wiring)) {
+  Stream stream = plain_stream(topic_.kind);
+  stream.name = topic_.name;
+  stream_ = std::make_shared<Stream>(std::move(stream));
+  wiring_.wheels = topic_.options.track.wheels;
+  for (const engine::Aid aid : aids) aids_.emplace_back(aid, "");
+}
+
+void Channel::start() {
+  engine_ = std::make_unique<engine::Engine>(
+      engine::declared_only(), [this](Sample&& made) { publish(made, received_); },
+      engine::Wiring(wiring_));
+  wire(*engine_);
+}
+
 void Channel::work(Delivery&& delivery) {
   if (std::exchange(era_, std::nullopt) != delivery.era) {
     start();
     static_tf_ = nullptr;
   }
   const Time now = delivery.sample.log_time;
+  received_ = delivery.received;
   if (delivery.static_tf != static_tf_) {
     static_tf_ = delivery.static_tf;
     Sample links = *static_tf_;
     links.log_time = now;
-    push(std::move(links), delivery.received);
+    engine_->push(std::move(links));
   }
   if (delivery.sample.stream) {
-    push(std::move(delivery.sample), delivery.received);
+    engine_->push(std::move(delivery.sample));
   } else {
-    advance_to(now);
+    engine_->advance_to(now);
   }
   era_ = delivery.era;
+
+  const std::lock_guard lock(mutex_);
+  for (auto& [aid, name] : aids_) name = engine_->wiring().stream_for(aid, topic_.name);
 }
 
-std::unique_ptr<engine::Engine> Channel::make_engine(engine::Emit emit) const {
-  engine::EngineOptions options;
-  options.defaults = topic_.options.repair;
-  options.causal = true;
-  auto made = std::make_unique<engine::Engine>(std::move(options), std::move(emit));
-  Stream stream = plain_stream(topic_.kind);
-  stream.name = topic_.name;
-  made->declare(std::make_shared<Stream>(std::move(stream)));
-  return made;
+void Channel::report(Time now, io::Diagnostic& status) const {
+  const std::lock_guard lock(mutex_);
+  report_work(now, status);
+  for (const auto& [aid, name] : aids_) {
+    status.values.emplace_back(to_string(aid), name.empty() ? "none" : name);
+  }
 }
 
 }  // namespace navmend::node

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "navmend/node/plan.hpp"
@@ -8,16 +9,17 @@
 
 namespace navmend::node {
 
-/// All that is made from one topic. Its work runs on a lane, and sees that topic and the aids.
+/// All that is made from one topic. Its stages run in an engine of their own, on a lane, and see
+/// that topic and the aids.
 class Channel {
  public:
-  explicit Channel(Topic topic) : topic_(std::move(topic)) {}
+  Channel(Topic topic, engine::WiringOptions wiring, std::vector<engine::Aid> aids);
   virtual ~Channel() = default;
 
   [[nodiscard]] const Topic& topic() const { return topic_; }
 
-  /// Takes each sample of its topic on the thread that received it, before the lane does.
-  virtual void take_at_once(const Sample& /*sample*/, Steady::time_point /*received*/) {}
+  /// Takes each sample of its topic on the thread that received it, and returns what the lane gets.
+  virtual Sample take_at_once(Sample sample, Steady::time_point /*received*/) { return sample; }
 
   /// Whether it has work to do while nothing arrives.
   [[nodiscard]] virtual bool needs_ticks() const { return false; }
@@ -26,21 +28,40 @@ class Channel {
   void work(Delivery&& delivery);
 
   /// From any thread, but not during take_at_once().
-  virtual void report(Time now, io::Diagnostic& status) const = 0;
+  void report(Time now, io::Diagnostic& status) const;
+
+  /// While the lane rests.
+  [[nodiscard]] const engine::Engine& engine() const { return *engine_; }
 
  protected:
-  /// Forgets all that was learnt.
-  virtual void start() = 0;
-  virtual void push(Sample&& sample, Steady::time_point received) = 0;
-  virtual void advance_to(Time /*now*/) {}
+  /// Forgets all that was learnt. A channel's constructor ends with it.
+  void start();
 
-  /// A causal engine with this topic's stage alone.
-  [[nodiscard]] std::unique_ptr<engine::Engine> make_engine(engine::Emit emit) const;
+  /// Starts its stages in a new engine.
+  virtual void wire(engine::Engine& engine) = 0;
+
+  /// Publishes what the engine made of a message that was received at this time.
+  virtual void publish(const Sample& made, Steady::time_point received) = 0;
+
+  /// Called with mutex() held.
+  virtual void report_work(Time now, io::Diagnostic& status) const = 0;
+
+  [[nodiscard]] const StreamPtr& stream() const { return stream_; }
+
+  /// For what the lane tells report().
+  [[nodiscard]] std::mutex& mutex() const { return mutex_; }
 
  private:
   Topic topic_;
+  StreamPtr stream_;
+  engine::WiringOptions wiring_;
+  std::unique_ptr<engine::Engine> engine_;
   std::optional<std::size_t> era_ = 0;  ///< Empty while the work is under way, or if it threw.
   std::shared_ptr<const Sample> static_tf_;
+  Steady::time_point received_;  ///< A causal stage holds nothing back.
+
+  mutable std::mutex mutex_;
+  std::vector<std::pair<engine::Aid, std::string>> aids_;  ///< Each with its topic, if it has one.
 };
 
 }  // namespace navmend::node

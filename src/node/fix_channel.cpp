@@ -2,31 +2,26 @@
 
 namespace navmend::node {
 
-FixChannel::FixChannel(Transport& transport, const Topic& topic, EstimatesAs estimates_as)
-    : Channel(topic), bridged_(transport, topic, Role::kBridged, estimates_as) {
-  FixChannel::start();
+FixChannel::FixChannel(Transport& transport, const Topic& topic,
+                       const engine::WiringOptions& wiring, EstimatesAs estimates_as)
+    : Channel(topic, wiring, {engine::kEveryAid.begin(), engine::kEveryAid.end()}),
+      bridged_(transport, topic, Role::kBridged, estimates_as) {
+  start();
 }
 
-void FixChannel::start() {
-  engine_ = make_engine([this](Sample&& bridged) { publish(bridged); });
-  const std::lock_guard lock(mutex_);
+void FixChannel::wire(engine::Engine& engine) {
+  engine.declare(stream(), topic().options.repair);
+  const std::lock_guard lock(mutex());
   latest_ = {};
   last_measured_.reset();
 }
 
-void FixChannel::push(Sample&& sample, Steady::time_point received) {
-  const bool is_fix = sample.get<Fix>() != nullptr;
-  engine_->push(std::move(sample));
-  if (!is_fix) return;
-  const std::lock_guard lock(mutex_);
-  latencies_.add(Steady::now() - received);
-}
-
-void FixChannel::publish(const Sample& bridged) {
+void FixChannel::publish(const Sample& bridged, Steady::time_point received) {
   bridged_.send(bridged);
   const Fix& fix = *bridged.get<Fix>();
 
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex());
+  latencies_.add(Steady::now() - received);
   if (fix.origin == Origin::kMeasured) last_measured_ = bridged.log_time;
   if (fix.origin != Origin::kMeasured && latest_.origin == Origin::kMeasured) ++outages_;
   if (fix.origin == Origin::kEstimated) ++estimated_;
@@ -35,8 +30,7 @@ void FixChannel::publish(const Sample& bridged) {
   latest_ = fix;
 }
 
-void FixChannel::report(Time now, io::Diagnostic& status) const {
-  const std::lock_guard lock(mutex_);
+void FixChannel::report_work(Time now, io::Diagnostic& status) const {
   if (!last_measured_) {
     status.say(Level::kWarn, "no fix yet");
   } else if (latest_.origin != Origin::kMeasured) {

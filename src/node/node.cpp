@@ -52,6 +52,9 @@ Lane::Work recording_to(Sink& record) {
 struct Route {
   Route(const Topic& topic, io::Ros ros) : inlet(topic, ros) {}
 
+  /// For the inlet, and for a channel's work on the receiving thread. It is taken before the
+  /// node's, so that a large message holds up no other topic while it is decoded.
+  mutable std::mutex mutex;
   Inlet inlet;
   std::unique_ptr<Channel> channel;
   std::optional<Lane> lane;
@@ -64,14 +67,14 @@ struct Node::State {
   /// Also when the node's constructor throws: no message may reach a lane that is gone.
   ~State() { transport.unsubscribe_all(); }
 
-  void add_route(const Topic& topic) {
+  void add_route(const Topic& topic, const engine::WiringOptions& wiring) {
     Route& route = routes.emplace_back(topic, transport.ros());
     if (topic.kind == Kind::kScan) {
-      route.channel = std::make_unique<ScanChannel>(transport, topic);
+      route.channel = std::make_unique<ScanChannel>(transport, topic, wiring);
     } else if (topic.kind == Kind::kFix) {
-      route.channel = std::make_unique<FixChannel>(transport, topic, options.estimates_as);
+      route.channel = std::make_unique<FixChannel>(transport, topic, wiring, options.estimates_as);
     } else if (topic.is_watched) {
-      route.channel = std::make_unique<TrackChannel>(transport, topic, has_news);
+      route.channel = std::make_unique<TrackChannel>(transport, topic, wiring, has_news);
     } else {
       return;
     }
@@ -91,7 +94,7 @@ struct Node::State {
       transport.subscribe({topic.name, topic.is_static_tf,
                            [this, &route](auto type, auto bytes) { receive(route, type, bytes); },
                            [this, &route](std::size_t messages) {
-                             const std::lock_guard lock(mutex);
+                             const std::lock_guard lock(route.mutex);
                              route.inlet.add_lost(messages);
                            }});
     }
@@ -105,19 +108,30 @@ struct Node::State {
     post_tick();
   }
 
+  Time now() {
+    const std::lock_guard lock(mutex);
+    return clock.read();
+  }
+
   void receive(Route& from, std::string_view type, std::string_view bytes) {
     const Steady::time_point received = Steady::now();
-    const std::lock_guard lock(mutex);
-    std::optional<Sample> sample = from.inlet.read(type, bytes, clock.read());
+    const std::lock_guard own_lock(from.mutex);
+    std::optional<Sample> sample = from.inlet.read(type, bytes, now());
     if (!sample) return;
-    sample->log_time = clock.receive(sample->time());
-    from.inlet.hear(sample->log_time);
-    if (from.channel) from.channel->take_at_once(*sample, received);
+    const Time stamp = sample->time();
+    std::optional<Sample> recorded = recorder ? sample : std::nullopt;
+    if (from.channel) sample = from.channel->take_at_once(std::move(*sample), received);
 
+    const std::lock_guard lock(mutex);
+    sample->log_time = clock.receive(stamp);
+    from.inlet.hear(sample->log_time);
     const Topic& topic = from.inlet.topic();
     const Delivery delivery{std::move(*sample), received, clock.era(), static_tf};
-    if (from.lane) from.lane->post(delivery, true);
-    if (recorder) recorder->post(delivery, false);
+    if (from.lane) from.lane->post(delivery, /*urgent=*/true);
+    if (recorded) {
+      recorded->log_time = delivery.sample.log_time;
+      recorder->post({std::move(*recorded), received, delivery.era, static_tf}, /*urgent=*/false);
+    }
     if (topic.is_static_tf) {
       static_tf = merge_static_tf(static_tf.get(), delivery.sample);
     } else if (topic.is_aid()) {
@@ -151,12 +165,16 @@ struct Node::State {
     const Duration max_silence = from_seconds(options.max_silence_s);
     std::vector<io::Diagnostic> statuses(1);
     statuses[0].subject = "node";
+    std::unique_lock lock(mutex);
     clock.report(max_silence, statuses[0]);
+    lock.unlock();
     if (recorder) recorder->report(statuses[0]);
 
     std::string unheard;
     bool has_work = false;
     for (const Route& route : routes) {
+      const std::lock_guard own_lock(route.mutex);
+      const std::lock_guard node_lock(mutex);
       const std::string& name = route.inlet.topic().name;
       if (!route.inlet.was_heard()) unheard += (unheard.empty() ? "" : ",") + name;
       if (!route.inlet.is_in_use()) continue;
@@ -192,7 +210,11 @@ Node::Node(Transport& transport, const std::vector<Topic>& topics, const NodeOpt
     : state_(std::make_unique<State>(transport, options)) {
   state_->publish_diagnostics =
       transport.advertise(transport.resolve("/diagnostics"), io::diagnostics_type(transport.ros()));
-  for (const Topic& topic : topics) state_->add_route(topic);
+  engine::WiringOptions wiring;
+  for (const Topic& topic : topics) {
+    if (topic.is_named && topic.is_aid()) wiring.streams.push_back(topic.name);
+  }
+  for (const Topic& topic : topics) state_->add_route(topic, wiring);
   if (record != nullptr) state_->recorder.emplace(kMaxUnrecordedScans, recording_to(*record));
   state_->subscribe();
 }
@@ -204,9 +226,9 @@ bool Node::tick() {
   std::unique_lock lock(state.mutex);
   const Time now = state.clock.read();
   if (!state.options.use_sim_time) state.post_tick();
+  lock.unlock();
   if (!state.has_news.exchange(false) && Steady::now() < state.next_report) return false;
   const std::vector<io::Diagnostic> statuses = state.diagnose();
-  lock.unlock();
 
   state.next_report = Steady::now() + kReportPeriod;
   state.publish_diagnostics(io::encode_diagnostics(statuses, state.transport.node_name().substr(1),
@@ -214,10 +236,7 @@ bool Node::tick() {
   return true;
 }
 
-std::vector<io::Diagnostic> Node::diagnostics() const {
-  const std::lock_guard lock(state_->mutex);
-  return state_->diagnose();
-}
+std::vector<io::Diagnostic> Node::diagnostics() const { return state_->diagnose(); }
 
 void Node::flush() {
   for (Route& route : state_->routes) {
@@ -231,10 +250,10 @@ void Node::stop() {
   flush();
 }
 
-const engine::ScanStage& Node::scan_stage(const std::string& topic) const {
+const engine::FillStage& Node::fill_stage(const std::string& topic) const {
   const auto has_name = [&](const Route& route) { return route.inlet.topic().name == topic; };
   const Route& route = *std::find_if(state_->routes.begin(), state_->routes.end(), has_name);
-  return dynamic_cast<const ScanChannel&>(*route.channel).stage();
+  return *route.channel->engine().fill_stages().at(topic);
 }
 
 }  // namespace navmend::node

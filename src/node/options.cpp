@@ -10,7 +10,16 @@ void describe(TopicOptions& options, OptionTable& table) {
   table.add("track_model", forecast.model_file, "A model from `train track`").flag("FILE");
   describe_shape(forecast, table);
   describe(options.track.watch, table);
-  describe_wheels(options.track, table);
+  engine::describe_wheels(options.track.wheels, table);
+}
+
+engine::TrackOptions track_options(const TopicOptions& own, const TopicOptions& defaults) {
+  engine::TrackOptions track = own.track;
+  const auto& model_file = own.repair.scan.fill.model_file;
+  if (model_file && model_file != defaults.repair.scan.fill.model_file) {
+    track.forecast.model_file = *model_file;
+  }
+  return track;
 }
 
 void describe(NodeOptions& options, OptionTable& table) {

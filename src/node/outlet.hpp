@@ -1,35 +1,38 @@
 #pragma once
 
-#include <string>
+#include <map>
 
 #include "navmend/node/plan.hpp"
 
 namespace navmend::node {
 
-/// Publishes the samples of one of the topics that navmend adds. Use from one thread at a time.
+/// Publishes the samples of one of the streams that navmend adds, and with filled scans their
+/// bounds. Use from one thread at a time.
 class Outlet {
  public:
-  /// The topic is named as in a repaired bag, unless that name is remapped in its turn.
+  /// Each topic is named as in a repaired bag, unless that name is remapped in its turn.
   Outlet(Transport& transport, const Topic& source, Role role,
          EstimatesAs estimates_as = EstimatesAs::kMarked)
-      : ros_(transport.ros()),
-        estimates_as_(estimates_as),
-        type_(*(role == Role::kBridged ? io::ros_type_of(Fix()) : io::ros_type_of(Scan()))),
-        publish_(transport.advertise(transport.resolve(source.name + std::string(suffix_of(role))),
-                                     io::topic_type(type_, ros_))) {}
+      : ros_(transport.ros()), estimates_as_(estimates_as) {
+    const io::RosType& type =
+        *(role == Role::kBridged ? io::ros_type_of(Fix()) : io::ros_type_of(Scan()));
+    const auto advertise = [&](Role own) {
+      const std::string name = transport.resolve(source.name + std::string(suffix_of(own)));
+      topics_[own] = transport.advertise(name, io::topic_type(type, ros_));
+    };
+    if (role == Role::kFilled) advertise(Role::kBound);
+    advertise(role);
+  }
 
-  /// A sample that still has its raw bytes goes out unchanged.
-  void send(const Sample& sample) {
-    if (!sample.raw) type_.encode(sample, ros_, estimates_as_, bytes_);
-    publish_(sample.raw ? *sample.raw : bytes_);
+  void send(const Sample& made) {
+    io::encode_added(made, ros_, estimates_as_,
+                     [this](Role role, const std::string& bytes) { topics_.at(role)(bytes); });
   }
 
  private:
   io::Ros ros_;
   EstimatesAs estimates_as_;
-  const io::RosType& type_;
-  Transport::Publish publish_;
-  std::string bytes_;
+  std::map<Role, Transport::Publish> topics_;
 };
 
 }  // namespace navmend::node

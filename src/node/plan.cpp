@@ -93,11 +93,7 @@ class Planner {
 
   void watch(Topic& topic) const {
     topic.is_watched = true;
-    // In a pose topic's own section, `model` means what it means to the command `watch`.
-    const auto& model_file = topic.options.repair.scan.fill.model_file;
-    if (model_file && model_file != options_.defaults.repair.scan.fill.model_file) {
-      topic.options.track.forecast.model_file = *model_file;
-    }
+    topic.options.track = track_options(topic.options, options_.defaults);
   }
 
   /// A section goes by the topic's full name, or else by its name before remapping.

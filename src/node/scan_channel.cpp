@@ -1,81 +1,72 @@
 #include "node/scan_channel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "navmend/lidar/filler.hpp"
+#include "navmend/engine/scan_findings.hpp"
 #include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::node {
-namespace {
 
-/// A sample with the header of another.
-Sample in_place_of(const Sample& sample, Scan scan) {
-  return {sample.stream, sample.log_time, std::move(scan), sample.frame, {},
-          nullptr,       sample.envelope};
-}
-
-}  // namespace
-
-ScanChannel::ScanChannel(Transport& transport, const Topic& topic)
-    : Channel(topic),
-      saved_(this->topic().options.repair.scan.blind),
+ScanChannel::ScanChannel(Transport& transport, const Topic& topic,
+                         const engine::WiringOptions& wiring)
+    : Channel(topic, wiring, {engine::Aid::kWheels}),
+      options_(this->topic().options.repair.scan),
       masked_(transport, topic, Role::kMasked),
-      bound_(transport, topic, Role::kBound),
+      mask_stage_(stream(), options_, [this](Sample&& made) { last_masked_ = std::move(made); }),
       filled_(transport, topic, Role::kFilled) {
-  ScanChannel::start();
+  start();
 }
 
-void ScanChannel::take_at_once(const Sample& sample, Steady::time_point received) {
-  const Scan& scan = *sample.get<Scan>();
-  const BeamMask blind = mask_of(saved_.value_or(Sectors()), scan.fan());
-  masked_.send(in_place_of(sample, lidar::with_blind_beams(scan, blind)));
+Sample ScanChannel::take_at_once(Sample sample, Steady::time_point received) {
+  mask_stage_.push(sample);
+  masked_.send(last_masked_);
   masked_latencies_.add(Steady::now() - received);
+  return std::move(last_masked_);
 }
 
-void ScanChannel::start() {
-  const lidar::BlindOptions& finding = topic().options.repair.finding;
-  guard_.emplace(saved_.value_or(Sectors()), finding.max_body_m);
-  if (!saved_) proposer_.emplace(finding);
-  engine_ = make_engine([this](Sample&& made) {
-    if (made.stream->role == Role::kFilled) publish_filled(made);
-  });
-  const std::lock_guard lock(mutex_);
-  proposal_ = {};
+void ScanChannel::wire(engine::Engine& engine) {
+  engine.declare(mask_stage_.output(), topic().options.repair);
+  if (mask_stage_.output()->blind.empty() && !options_.blind) survey_.emplace(options_);
+  last_proposal_.reset();
+  const std::lock_guard lock(mutex());
+  latest_.found = {};
 }
 
-void ScanChannel::push(Sample&& sample, Steady::time_point received) {
-  if (const Scan* scan = sample.get<Scan>()) guard_->add(*scan);
-  received_ = received;  // A causal filler holds no scan back.
-  engine_->push(std::move(sample));
-}
-
-void ScanChannel::publish_filled(const Sample& filled) {
-  // The bounds go first, so that a subscriber never holds estimates without them.
-  const Scan& scan = *filled.get<Scan>();
-  bound_.send(in_place_of(filled, io::bounds_as_scan(scan)));
-  filled_.send(filled);
-  const Steady::duration delay = Steady::now() - received_;
+void ScanChannel::publish(const Sample& made, Steady::time_point received) {
+  constexpr Duration kProposalPeriod = std::chrono::seconds(5);
+  if (made.stream->role != Role::kFilled) return;
+  filled_.send(made);
+  const Steady::duration delay = Steady::now() - received;
 
   // Where nothing is masked, the filled scan is the measured one, placed.
-  const auto proposal = proposer_ ? proposer_->add(scan) : std::nullopt;
-  const std::vector<float>& bounds_m = scan.bounds_m;
+  const Scan& scan = *made.get<Scan>();
+  std::optional<lidar::FoundBody> proposal;
+  if (survey_) {
+    survey_->add(scan);
+    if (!last_proposal_) last_proposal_ = scan.time;
+    if (std::chrono::abs(scan.time - *last_proposal_) >= kProposalPeriod) {
+      last_proposal_ = scan.time;
+      proposal = survey_->profile().found;
+    }
+  }
 
-  const std::lock_guard lock(mutex_);
+  const std::vector<float>& bounds_m = scan.bounds_m;
+  const std::lock_guard lock(mutex());
   filled_latencies_.add(delay);
   blind_beams_ = bounds_m.size() - std::count(bounds_m.begin(), bounds_m.end(), 0.0F);
   estimated_beams_ = std::count_if(bounds_m.begin(), bounds_m.end(), [](float m) { return m > 0; });
-  fan_ = scan.fan();
-  seeing_ = guard_->seeing();
-  if (proposal) proposal_ = *proposal;
+  latest_.fan = scan.fan();
+  latest_.base_from_scanner = scan.base_from_scanner;
+  latest_.upside_down = scan.upside_down;
+  if (proposal) latest_.found = std::move(*proposal);
 }
 
-void ScanChannel::report(Time /*now*/, io::Diagnostic& status) const {
-  const std::lock_guard lock(mutex_);
+void ScanChannel::report_work(Time /*now*/, io::Diagnostic& status) const {
   report_sectors(status);
-  const auto& model = topic().options.repair.scan.fill.model;
-  if (model && fan_.count > 0 && !model->serves(fan_)) {
+  const auto& model = options_.fill.model;
+  if (model && latest_.fan.count > 0 && !model->serves(latest_.fan)) {
     status.say(Level::kError, "the model was trained for another scanner");
   }
   status.values.emplace_back("blind_beams", std::to_string(blind_beams_));
@@ -85,22 +76,33 @@ void ScanChannel::report(Time /*now*/, io::Diagnostic& status) const {
 }
 
 void ScanChannel::report_sectors(io::Diagnostic& status) const {
-  status.values.emplace_back("blind", to_string(saved_.value_or(Sectors())));
-  if (saved_) {
-    status.values.emplace_back("seeing", to_string(seeing_));
-    if (seeing_.empty()) return;
-    return status.say(Level::kWarn,
-                      fmt::format("the saved sector {} sees the scene, so real obstacles are being "
-                                  "masked: run navmend check on a new bag",
-                                  to_string(seeing_)));
+  const Sectors& blind = mask_stage_.output()->blind;
+  const bool is_configured = options_.blind || !blind.empty();
+  const lidar::FoundBody& proposal = latest_.found;
+  std::vector<std::string> parts;
+  for (const BodyPart& part :
+       parts_of(is_configured ? mask_stage_.mask().body() : proposal.body, latest_)) {
+    parts.push_back(to_string(part));
   }
-  status.values.emplace_back("proposed", to_string(proposal_.blind));
-  status.values.emplace_back("doubtful", to_string(proposal_.doubtful));
-  if (proposal_.blind.empty()) {
+  status.values.emplace_back("blind", to_string(blind));
+  status.values.emplace_back("body", fmt::format("{}", fmt::join(parts, "; ")));
+
+  if (is_configured) {
+    Sectors seeing;
+    for (const lidar::StaleSpan& span : mask_stage_.mask().stale_now()) {
+      seeing.push_back(span.sector);
+      status.say(Level::kWarn, "stale_mask: " + engine::finding_of(span).text);
+    }
+    status.values.emplace_back("seeing", to_string(seeing));
+    return;
+  }
+  status.values.emplace_back("proposed", to_string(proposal.blind));
+  status.values.emplace_back("doubtful", to_string(proposal.doubtful));
+  if (proposal.blind.empty()) {
     status.say(Level::kOk, "no sectors are configured, so nothing is masked");
   } else {
     status.say(Level::kWarn, fmt::format("nothing is masked, but some beams look blind: --blind={}",
-                                         to_string(proposal_.blind)));
+                                         to_string(proposal.blind)));
   }
 }
 

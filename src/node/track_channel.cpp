@@ -19,56 +19,46 @@ std::string forecast_topic(const Topic& topic) {
 
 }  // namespace
 
-TrackChannel::TrackChannel(Transport& transport, const Topic& topic, std::atomic<bool>& has_news)
-    : Channel(topic),
+TrackChannel::TrackChannel(Transport& transport, const Topic& topic,
+                           const engine::WiringOptions& wiring, std::atomic<bool>& has_news)
+    : Channel(topic, wiring, {engine::Aid::kWheels}),
       ros_(transport.ros()),
       publish_(transport.advertise(transport.resolve(forecast_topic(topic)), io::path_type(ros_))),
       has_news_(has_news) {
-  TrackChannel::start();
+  start();
 }
 
-void TrackChannel::start() {
-  track::Listeners listeners;
-  listeners.on_forecast = [this](const track::Forecast& forecast) { publish(forecast); };
-  listeners.on_alarm = [this](const track::Alarm& alarm) { take_alarm(alarm); };
-  Stream stream = plain_stream(topic().kind);
-  stream.name = topic().name;
-  stage_ = std::make_unique<engine::TrackStage>(stream, topic().options.track, listeners);
-  const std::lock_guard lock(mutex_);
+void TrackChannel::wire(engine::Engine& engine) {
+  engine.follow(stream(), topic().options.track);
+  const std::lock_guard lock(mutex());
   alarm_.reset();
 }
 
-void TrackChannel::push(Sample&& sample, Steady::time_point received) {
-  if (sample.stream->name == topic().name) frame_ = sample.frame;
-  received_ = received;
-  stage_->push(sample);
-}
-
-void TrackChannel::publish(const track::Forecast& forecast) {
+void TrackChannel::publish(const Sample& made, Steady::time_point received) {
+  if (const Alarm* alarm = made.get<Alarm>()) {
+    const std::lock_guard lock(mutex());
+    alarms_.add(alarm->is_settled ? 0 : 1);
+    alarm_ = *alarm;
+    has_news_ = true;
+    return;
+  }
+  const Forecast& forecast = *made.get<Forecast>();
   std::vector<Pose> poses;
   std::vector<double> bounds_m;
   Time time = forecast.time;
-  for (const track::Waypoint& step : forecast.steps) {
+  for (const Waypoint& step : forecast.steps) {
     time += forecast.period;
     poses.push_back({time, step.x_m, step.y_m, step.z_m, /*yaw_rad=*/0});
     bounds_m.push_back(step.bound_m);
   }
-  publish_(io::encode_path(poses, frame_, forecast.time, ros_));
+  publish_(io::encode_path(poses, made.frame, forecast.time, ros_));
 
-  const std::lock_guard lock(mutex_);
-  latencies_.add(Steady::now() - received_);
+  const std::lock_guard lock(mutex());
+  latencies_.add(Steady::now() - received);
   bounds_m_ = std::move(bounds_m);
 }
 
-void TrackChannel::take_alarm(const track::Alarm& alarm) {
-  const std::lock_guard lock(mutex_);
-  alarms_.add(alarm.is_settled ? 0 : 1);
-  alarm_ = alarm;
-  has_news_ = true;
-}
-
-void TrackChannel::report(Time /*now*/, io::Diagnostic& status) const {
-  const std::lock_guard lock(mutex_);
+void TrackChannel::report_work(Time /*now*/, io::Diagnostic& status) const {
   status.values.emplace_back("alarms", std::to_string(alarms_.total()));
   if (alarm_) {
     if (!alarm_->is_settled || alarms_.is_recent()) {

@@ -49,25 +49,20 @@ void Charts::add(const Sample& sample) {
   add_value<Imu>(sample, state_->imus);
 }
 
-track::Listeners Charts::follow(const std::string& stream, track::Listeners listeners) {
+track::Listeners Charts::follow(const std::string& stream) {
   state_->followed = stream;
   state_->track = TrackChart();
   TrackChart* const chart = &state_->track;
-  const auto also_drawn = [chart](auto inner) {
-    return [chart, inner = std::move(inner)](const auto& event) {
-      chart->add(event);
-      if (inner) inner(event);
-    };
-  };
-  listeners.on_forecast = also_drawn(std::move(listeners.on_forecast));
-  listeners.on_alarm = also_drawn(std::move(listeners.on_alarm));
+  track::Listeners listeners;
   listeners.on_residual = [chart](Time time, double residual_m, double threshold_m) {
     chart->add_residual(time, residual_m, threshold_m);
   };
   return listeners;
 }
 
-void Charts::add_pose(const Sample& sample) {
+void Charts::add_to_track(const Sample& sample) {
+  if (const auto* forecast = sample.get<Forecast>()) state_->track.add(*forecast);
+  if (const auto* alarm = sample.get<Alarm>()) state_->track.add(*alarm);
   if (sample.stream->name == state_->followed) state_->track.add(sample);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "navmend/engine/scan_findings.hpp"
 #include "navmend/report/table.hpp"
 
 namespace navmend::report {
@@ -14,7 +15,8 @@ double last_beam_deg(const BeamFan& fan) {
 }
 
 /// How this scanner differs from a plain one, each once: a name for programs and words for people.
-std::vector<std::pair<std::string, std::string>> peculiarities(const engine::ScanFindings& found) {
+std::vector<std::pair<std::string, std::string>> peculiarities(
+    const engine::ScannerProfile& found) {
   const BeamFan& fan = found.fan;
   std::vector<std::pair<std::string, std::string>> all;
   const auto note = [&all](bool holds, std::string name, std::string words) {
@@ -37,6 +39,37 @@ std::vector<std::pair<std::string, std::string>> peculiarities(const engine::Sca
        "It is mounted upside down; sectors are in its own angles, and a CSV negates them");
   note(found.scans_with_pose == 0, "no_odometry", "No odometry goes with it");
   return all;
+}
+
+Json parts_json(const std::vector<BodyPart>& parts) {
+  Json all = Json::array();
+  for (const BodyPart& part : parts) {
+    const bool echoes = std::isfinite(part.nearest_m);
+    const auto span = [echoes](double least, double most) {
+      return echoes ? Json{least, most} : Json();
+    };
+    all.push_back({{"sector_deg", {part.sector.start_deg, part.sector.end_deg}},
+                   {"range_m", span(part.nearest_m, part.farthest_m)},
+                   {"x_m", span(part.min_x_m, part.max_x_m)},
+                   {"y_m", span(part.min_y_m, part.max_y_m)}});
+  }
+  return all;
+}
+
+/// Where the parts that echo are.
+std::string parts_lines(std::vector<BodyPart> parts, bool has_mount) {
+  constexpr std::size_t kMostListed = 16;
+  const auto is_silent = [](const BodyPart& part) { return std::isinf(part.nearest_m); };
+  parts.erase(std::remove_if(parts.begin(), parts.end(), is_silent), parts.end());
+  if (parts.empty()) return {};
+  std::string text = fmt::format("  The body's echoes, with x and y in the {}:\n",
+                                 has_mount ? "robot's base frame" : "scanner's frame");
+  for (std::size_t i = 0; i < std::min(parts.size(), kMostListed); ++i) {
+    text += fmt::format("    {}\n", to_string(parts[i]));
+  }
+  if (parts.size() > kMostListed)
+    text += fmt::format("    and {} more\n", parts.size() - kMostListed);
+  return text;
 }
 
 }  // namespace
@@ -62,41 +95,57 @@ std::string sectors_text(const Sectors& sectors) {
                      more > 0 ? fmt::format(", and {} more", more) : "");
 }
 
-Summary summarize_sectors(const engine::ScanFindings& findings) {
-  const BeamMask mask = mask_of(findings.blind, findings.fan);
+Summary summarize_sectors(const engine::ScannerProfile& profile) {
+  const lidar::FoundBody& found = profile.found;
+  const Sectors& blind = profile.given ? profile.given->blind : found.blind;
+  const Sectors doubtful = profile.given ? Sectors() : found.doubtful;
+  const BeamMask mask = mask_of(blind, profile.fan);
   const auto beams = static_cast<std::size_t>(std::count(mask.begin(), mask.end(), 1));
+  const std::vector<BodyPart> parts = parts_of(found.body, profile);
   Summary summary;
-  summary.data = {{"blind_deg", to_json(findings.blind)},
-                  {"doubtful_deg", to_json(findings.doubtful)}};
-  summary.text = fmt::format("  Blind{}: {}", findings.blind_is_given ? ", as given" : "",
-                             sectors_text(findings.blind));
-  if (!findings.blind.empty()) {
+  summary.data = {{"blind_deg", to_json(blind)},
+                  {"doubtful_deg", to_json(doubtful)},
+                  {"body", parts_json(parts)},
+                  {"body_frame", profile.base_from_scanner ? "base" : "scanner"},
+                  {"loads", Json::array()}};
+  for (const Load& load : found.loads) {
+    summary.data["loads"].push_back({{"start_s", to_seconds(load.first)},
+                                     {"end_s", to_seconds(load.last)},
+                                     {"body", parts_json(parts_of(load.body, profile))}});
+  }
+  summary.text =
+      fmt::format("  Blind{}: {}", profile.given ? ", as given" : "", sectors_text(blind));
+  if (!blind.empty()) {
     summary.text += fmt::format(" ({} of {})", grouped(beams), counted(mask.size(), "beam"));
+  } else if (!profile.given) {
+    summary.text += fmt::format(", in {} of the scene", counted(found.views, "view"));
   }
-  summary.text += "\n";
-  if (!findings.doubtful.empty()) {
-    summary.text += fmt::format(
-        "  Doubtful, and not masked: {}\n"
-        "    These never changed, but {} cannot tell the body from a wall or open space.\n"
-        "    Record a drive with turns among obstacles, or name the sectors with --blind.\n",
-        sectors_text(findings.doubtful), counted(findings.views, "view"));
+  summary.text += "\n" + parts_lines(parts, profile.base_from_scanner.has_value());
+  if (!doubtful.empty()) {
+    summary.text += fmt::format("  Doubtful after {}, and not masked: {}\n",
+                                counted(found.views, "view"), sectors_text(doubtful));
   }
+  summary.findings = findings_of(profile);
   return summary;
 }
 
-Summary summarize(const engine::ScanFindings& findings) {
-  const BeamFan& fan = findings.fan;
+Summary summarize(const engine::ScannerProfile& profile) {
+  const BeamFan& fan = profile.fan;
   const double first_deg = degrees(fan.first_rad);
   const double last_deg = last_beam_deg(fan);
-  Summary summary = summarize_sectors(findings);
+  // It lists the sectors that it found, and holds any given ones against them.
+  engine::ScannerProfile as_found = profile;
+  as_found.given.reset();
+  Summary summary = summarize_sectors(as_found);
+  summary.findings = findings_of(profile);
   summary.data.update({{"beams", fan.count},
                        {"first_deg", first_deg},
                        {"last_deg", last_deg},
-                       {"views", findings.views},
+                       {"views", profile.found.views},
                        {"findings", Json::array()}});
   std::string text = fmt::format("  {} from {:.4g} to {:.4g} degrees\n", counted(fan.count, "beam"),
                                  first_deg, last_deg);
-  for (const auto& [name, words] : peculiarities(findings)) {
+  for (const auto& [name, words] : peculiarities(profile)) {
     summary.data["findings"].push_back(name);
     text += fmt::format("  {}\n", words);
   }

@@ -37,6 +37,10 @@ void add_to_stream(Summary& whole, std::string_view name, const Summary& part) {
   for (Json& entry : whole.data["streams"]) {
     if (entry["name"] == name) entry.update(part.data);
   }
+  for (Finding finding : part.findings) {
+    finding.stream = name;
+    whole.findings.push_back(std::move(finding));
+  }
   if (part.text.empty()) return;
   whole.text += fmt::format("{}{}\n{}", whole.text.empty() ? "" : "\n", printable(name), part.text);
 }

@@ -111,6 +111,25 @@ TopicType path_type(Ros ros) {
               wire::used_type(pose.name(ros), pose.definition(ros))};
 }
 
+void encode_added(const Sample& made, Ros ros, EstimatesAs estimates_as,
+                  const std::function<void(Role, const std::string& bytes)>& send) {
+  const RosType& type = *ros_type_of(made.value);
+  std::string bytes;
+  if (made.stream->role == Role::kFilled) {
+    type.encode({made.stream,
+                 made.log_time,
+                 bounds_as_scan(*made.get<Scan>()),
+                 made.frame,
+                 {},
+                 nullptr,
+                 made.envelope},
+                ros, estimates_as, bytes);
+    send(Role::kBound, bytes);
+  }
+  if (!made.raw) type.encode(made, ros, estimates_as, bytes);
+  send(made.stream->role, made.raw ? *made.raw : bytes);
+}
+
 std::string encode_path(const std::vector<Pose>& poses, const std::string& frame, Time time,
                         Ros ros) {
   std::vector<wire::msg::PoseStamped> messages;

@@ -35,7 +35,7 @@ class PlacerTest : public testing::Test {
     ScanPlacer placer(patience);
     std::vector<Sample> out;
     for (const Sample& each : samples) {
-      placer.push(each);
+      placer.push(each, "/odom");
       if (&each == &samples.back()) placer.finish();
       while (std::optional<Sample> ready = placer.pop()) out.push_back(*ready);
     }

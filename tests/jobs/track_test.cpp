@@ -186,10 +186,10 @@ TEST_F(TrackJobs, RefusesWhatItCannotDoAndWritesNothing) {
 TEST(TrackStage, TheEngineAndTheSurveyFindTheSameJump) {
   const auto stream = std::make_shared<const Stream>(plain_stream(Kind::kPose));
   std::vector<track::Alarm> told;
-  track::Listeners listeners;
-  listeners.on_alarm = [&](const track::Alarm& alarm) { told.push_back(alarm); };
-  engine::Engine engine({}, [](Sample&&) {});
-  const engine::TrackStage& stage = engine.follow(*stream, {}, listeners);
+  engine::Engine engine({}, [&](Sample&& made) {
+    if (const auto* alarm = made.get<Alarm>()) told.push_back(*alarm);
+  });
+  const engine::TrackStage& stage = engine.follow(stream, {});
   engine::PoseSurvey survey;
   for (const Pose& pose : track_drive(false).poses) {
     Sample sample;

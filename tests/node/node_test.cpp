@@ -202,6 +202,26 @@ TEST_F(NodeTest, WarnsWhileASavedSectorSeesTheScene) {
   EXPECT_EQ(scan_for(550, true), "none");
 }
 
+TEST_F(NodeTest, KeepsWhatStepsInFrontOfTheBodyAndWhatShowsWhereItHasGone) {
+  for (const char* body : {"none", "29:61:0.1:0.3"}) {
+    options.defaults.repair.scan.body = parse_body(body);
+    start();
+    int tenth = 1;
+    const auto masked_at_45_deg = [&](Sample sample) {
+      play("/scan", sample);
+      const Scan scan = heard<Scan>("/scan_masked").back();
+      return scan.ranges_m[*scan.fan().nearest(radians(45))];
+    };
+    while (tenth < 10) EXPECT_TRUE(std::isnan(masked_at_45_deg(room_scan(0.1 * tenth++))));
+    Sample hand = room_scan(0.1 * tenth++);
+    hand.get<Scan>()->ranges_m[*hand.get<Scan>()->fan().nearest(radians(45))] = 0.08F;
+    EXPECT_EQ(masked_at_45_deg(hand), 0.08F) << body;
+    EXPECT_THAT(value("/scan", "body"), HasSubstr("degrees at 0."));
+    if (options.defaults.repair.scan.body.empty()) continue;
+    EXPECT_GT(masked_at_45_deg(room_scan(0.1 * tenth, /*with_body=*/false)), 1);
+  }
+}
+
 TEST_F(NodeTest, TheClockAloneDrivesEstimatesThroughAnOutage) {
   options.defaults.repair.fix.bridge.max_outage_s = 5;
   start();

@@ -77,30 +77,36 @@ TEST_F(PlanTest, RefusesOneTopicForTwoKinds) {
   EXPECT_THROW(planned(Kind::kScan), UsageError);
 }
 
-/// Writes down what it is given: "|" for a start, "T" for tf, "s" for any other sample.
+/// Writes down "|" for a start, and for each filled scan "M" if its mount is known, or else "s".
 class Diary final : public Channel {
  public:
-  Diary() : Channel({}) {}
-  void report(Time /*now*/, io::Diagnostic& /*status*/) const override {}
+  Diary() : Channel({"/scan", Kind::kScan, false, false, false, {}}, {}, {}) { start(); }
+  using Channel::stream;
   std::string entries;
 
  private:
-  void start() override { entries += '|'; }
-  void push(Sample&& sample, Steady::time_point /*received*/) override {
-    entries += sample.get<TfLinks>() != nullptr ? 'T' : 's';
+  void wire(engine::Engine& engine) override {
+    engine.declare(stream());
+    entries += '|';
   }
+  void publish(const Sample& made, Steady::time_point /*received*/) override {
+    if (made.stream->role != Role::kFilled) return;
+    entries += made.get<Scan>()->base_from_scanner ? 'M' : 's';
+  }
+  void report_work(Time /*now*/, io::Diagnostic& /*status*/) const override {}
 };
 
 TEST(Channel, GetsTheStaticLinksWhenTheyChangeAndAgainInANewEra) {
-  const auto stream = std::make_shared<Stream>();
-  const auto links = std::make_shared<Sample>(Sample{stream, {}, TfLinks(), {}, {}, nullptr});
-  const Sample imu{stream, {}, Imu(), {}, {}, nullptr};
+  const TfLinks mount{{{Time(), "base_link", "laser", {}}}, /*is_static=*/true};
+  const auto links =
+      std::make_shared<Sample>(Sample{std::make_shared<Stream>(), {}, mount, {}, {}, nullptr});
   Diary channel;
-  channel.work({imu, {}, 0, nullptr});
-  channel.work({imu, {}, 0, links});
-  channel.work({imu, {}, 0, links});
-  channel.work({imu, {}, 1, links});
-  EXPECT_EQ(channel.entries, "sTss|Ts");
+  const Sample scan{channel.stream(), {}, Scan(), "laser", {}, nullptr};
+  channel.work({scan, {}, 0, nullptr});
+  channel.work({scan, {}, 0, links});
+  channel.work({scan, {}, 0, links});
+  channel.work({scan, {}, 1, links});
+  EXPECT_EQ(channel.entries, "|sMM|M");
 }
 
 TEST(NodeClock, TellsALeapOfTheSystemClockFromTimeThatPassed) {

@@ -6,9 +6,9 @@ namespace navmend::report {
 namespace {
 
 Json findings_of(const std::vector<Scan>& scans) {
-  engine::ScanSurvey survey(lidar::BlindOptions{});
+  engine::ScanSurvey survey(engine::MaskOptions{});
   for (const Scan& scan : scans) survey.add(scan);
-  return summarize(survey.finish()).data["findings"];
+  return summarize(survey.profile()).data["findings"];
 }
 
 Scan turn_of(std::size_t beams, double first_deg = -180, double view_deg = 360) {
@@ -20,7 +20,7 @@ Scan turn_of(std::size_t beams, double first_deg = -180, double view_deg = 360) 
   return scan;
 }
 
-TEST(ScanFindings, NameEachPeculiarityOnce) {
+TEST(ScannerProfile, NameEachPeculiarityOnce) {
   Scan flipped = turn_of(360);
   flipped.upside_down = true;
   flipped.range_max_m = 8;
@@ -33,6 +33,20 @@ TEST(ScanFindings, NameEachPeculiarityOnce) {
   EXPECT_EQ(findings_of({turn_of(361, -180, 361)}), Json{"ends_overlap"});
   EXPECT_EQ(findings_of({turn_of(360), flipped}),
             Json::array({"range_limits_vary", "upside_down"}));
+}
+
+TEST(Findings, StandWorstFirstInTheDataAndInSecondsFromTheStartInTheText) {
+  Summary summary;
+  summary.findings = {
+      {"body", Severity::kNote, "/scan", time_from_seconds(100), time_from_seconds(160), "A."},
+      {"blocked", Severity::kWarning, "/s\x1b", time_from_seconds(130), time_from_seconds(140),
+       "B."}};
+  show_findings(summary, time_from_seconds(100));
+  EXPECT_EQ(summary.data["findings"][0], Json::parse(R"({"kind": "blocked", "severity": "warning",
+      "stream": "/s\u001b", "start_s": 130.0, "end_s": 140.0, "text": "B."})"));
+  EXPECT_EQ(summary.text,
+            "\nFindings\n  warning: blocked on /s\\x1b, 30.0 to 40.0 s\n    B.\n"
+            "  note: body on /scan, 0.0 to 60.0 s\n    A.\n");
 }
 
 TEST(Table, AlignsNumbersRightAndKeepsNamesText) {

@@ -1,4 +1,4 @@
-#include "navmend/lidar/blind_sectors.hpp"
+#include "navmend/lidar/body_finder.hpp"
 
 #include <gtest/gtest.h>
 
@@ -23,18 +23,27 @@ class BlindSectorsTest : public testing::TestWithParam<std::tuple<Occluders, boo
 
   void drive(const OccupancyGrid& map, Commands commands = {}) {
     Simulator simulator(map, options, std::move(commands));
-    std::optional<lidar::BlindTally> tally;
+    std::optional<lidar::BodyFinder> finder;
+    BeamFan fan;
     Pose2 wheels;
     for (Sample& sample : test::record(simulator)) {
       if (const auto* read = sample.get<Odometry>()) wheels = {read->x_m, read->y_m, read->yaw_rad};
       Scan* scan = sample.get<Scan>();
       if (scan == nullptr) continue;
       if (has_odometry) scan->odom_from_scanner = wheels;
-      if (!tally) tally.emplace(scan->fan(), lidar::BlindOptions{}.max_body_m);
-      tally->add(*scan);
+      fan = scan->fan();
+      if (!finder) finder.emplace(fan, /*upside_down=*/false);
+      finder->add(*scan);
     }
-    found = lidar::find_blind_beams(*tally);
-    body = mask_of(simulator.blind(), tally->fan());
+    const lidar::FoundBody all = finder->found();
+    found = {mask_of(all.blind, fan), mask_of(all.doubtful, fan)};
+    body = mask_of(simulator.blind(), fan);
+    // A load may be a part of the body that showed only for a while.
+    for (const Load& load : all.loads) {
+      const BeamMask beams = mask_of({load.sector}, fan);
+      EXPECT_TRUE(std::equal(beams.begin(), beams.end(), body.begin(), std::less_equal<>()))
+          << "the scene is taken for a load at " << to_string(Sectors{load.sector});
+    }
   }
 
   void expect_only_the_body_masked() {
@@ -52,7 +61,10 @@ class BlindSectorsTest : public testing::TestWithParam<std::tuple<Occluders, boo
 
   TwinOptions options;
   bool has_odometry = std::get<bool>(GetParam());
-  lidar::BlindBeams found;
+  struct {
+    BeamMask blind;
+    BeamMask doubtful;
+  } found;
   BeamMask body;
 };
 

@@ -12,7 +12,7 @@ namespace navmend {
 /// Tells each scan its scanner's pose by odometry, its mount, and whether it is upside down.
 ///
 /// The pose comes from tf where that joins the scanner to an "odom" frame. Otherwise it comes from
-/// the first odometry stream with the mount from tf, or with the scanner at the robot's origin if
+/// the wheels with the mount from tf, or with the scanner at the robot's origin if
 /// tf does not say. A scan that already has a pose keeps it. Samples leave in the order they came.
 class ScanPlacer {
  public:
@@ -22,7 +22,8 @@ class ScanPlacer {
 
   static constexpr Duration kLogPatience = std::chrono::seconds(1);
 
-  void push(Sample sample);
+  /// `wheels` names the stream of wheel odometry, if there is one.
+  void push(Sample sample, std::string_view wheels);
 
   /// The next sample that need not wait any longer.
   std::optional<Sample> pop();

@@ -8,17 +8,17 @@
 
 #include "navmend/base/settings.hpp"
 #include "navmend/data/scan_placer.hpp"
+#include "navmend/engine/fill_stage.hpp"
 #include "navmend/engine/fix_stage.hpp"
-#include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/mask_stage.hpp"
 #include "navmend/engine/track_stage.hpp"
-#include "navmend/lidar/blind_sectors.hpp"
+#include "navmend/engine/wiring.hpp"
 
 namespace navmend::engine {
 
 /// What can differ from stream to stream.
 struct StreamOptions {
   ScanOptions scan;
-  lidar::BlindOptions finding;  ///< For whoever looks for blind sectors; the engine does not.
   FixOptions fix;
 };
 
@@ -26,28 +26,45 @@ void describe(StreamOptions& options, OptionTable& table);
 
 struct EngineOptions : PerStream<StreamOptions> {
   bool causal = false;  ///< Use only earlier data, as live. Otherwise output lags by a look-ahead.
+  /// Otherwise it repairs only the streams that were declared.
+  bool repairs_every_stream = true;
 };
 
 void describe(EngineOptions& options, OptionTable& table);
 
-/// Masks and fills every scan stream and bridges every fix stream that it is given, on a log or
-/// live. It emits only what it makes, and ignores streams that navmend added. It reads no clock.
-/// Use from one thread at a time; `emit` is called from within push(), advance_to() and finish().
+/// For a causal engine that works only on the streams that are declared or followed.
+inline EngineOptions declared_only() {
+  return {{}, /*causal=*/true, /*repairs_every_stream=*/false};
+}
+
+/// Masks and fills scan streams, bridges fix streams, and forecasts and watches tracks, on a log or
+/// live. Each stream has a chain of stages, and what one emits reaches those after it:
+///
+///     scans ─ MaskStage ─ FillStage
+///     fixes, with wheels and IMU ─ FixStage
+///     poses, with wheels ─ TrackStage
+///
+/// It emits only what it makes, and takes no estimate as input. It reads no clock. Use from one
+/// thread at a time; `emit` is called from within push(), advance_to() and finish().
 class Engine {
  public:
-  Engine(EngineOptions options, Emit emit);
+  /// The wiring picks the aids, and may have heard the whole log already.
+  Engine(EngineOptions options, Emit emit, Wiring wiring = Wiring());
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
 
-  /// Starts a stream's stage now rather than at its first sample, so that the stage sees the other
+  /// Starts a stream's stages now rather than at its first sample, so that they see the other
   /// sensors from the start, and can ask for a preview.
   void declare(const StreamPtr& stream) { declare(stream, options_.of(stream->name)); }
 
-  /// The same, for a stream whose options were not known when the engine was made.
+  /// The same, for a stream whose options were not known when the engine was made. Given the output
+  /// of a MaskStage that the caller runs, it starts the stages after that one.
   void declare(const StreamPtr& stream, const StreamOptions& own);
 
-  /// Also forecasts and watches a stream of poses, odometry or fixes, from now on. The listeners
-  /// are called like `emit`, and the stage lives as long as the engine. Throws as TrackStage does.
-  const TrackStage& follow(const Stream& stream, const TrackOptions& options,
-                           track::Listeners listeners);
+  /// Also forecasts and watches a stream of poses, odometry or fixes, from now on. The stage lives
+  /// as long as the engine. Throws as TrackStage does.
+  const TrackStage& follow(const StreamPtr& stream, const TrackOptions& options,
+                           track::Listeners listeners = {});
 
   /// Whether the result gains if the whole log first goes through preview(), then end_preview().
   [[nodiscard]] bool wants_preview() const;
@@ -63,27 +80,40 @@ class Engine {
   /// Emits all that was held back. Nothing may be pushed afterwards.
   void finish();
 
-  /// By the name of their stream.
-  [[nodiscard]] const std::map<std::string, std::unique_ptr<ScanStage>>& scan_stages() const {
-    return scan_stages_;
-  }
-  [[nodiscard]] const std::map<std::string, std::unique_ptr<FixStage>>& fix_stages() const {
-    return fix_stages_;
-  }
+  [[nodiscard]] const Wiring& wiring() const { return wiring_; }
+
+  /// Stages by the name of their recorded stream.
+  template <class Made>
+  using Stages = std::map<std::string, std::unique_ptr<Made>>;
+  [[nodiscard]] const Stages<MaskStage>& mask_stages() const { return mask_stages_; }
+  [[nodiscard]] const Stages<FillStage>& fill_stages() const { return fill_stages_; }
+  [[nodiscard]] const Stages<FixStage>& fix_stages() const { return fix_stages_; }
+  [[nodiscard]] const Stages<TrackStage>& track_stages() const { return track_stages_; }
 
  private:
+  /// A stage, and which samples it takes. The second argument says whether one is an aid's.
+  struct Route {
+    Stage* stage;
+    std::function<bool(const Sample&, bool)> takes;
+  };
+
+  template <class Made>
+  Made& add(Stages<Made>& stages, const std::string& name, std::unique_ptr<Made> stage,
+            std::function<bool(const Sample&, bool)> takes);
+  [[nodiscard]] Emit forwarding();
   [[nodiscard]] ScanPlacer make_placer() const;
   void take(Sample sample);
-  void drain_preview();
-  void drain();
+  void drain(bool is_preview);
 
   EngineOptions options_;
   Emit emit_;
+  Wiring wiring_;
   ScanPlacer placer_;
-  std::map<std::string, std::unique_ptr<ScanStage>> scan_stages_;
-  std::map<std::string, std::unique_ptr<FixStage>> fix_stages_;
-  std::vector<std::unique_ptr<TrackStage>> track_stages_;
-  std::vector<Stage*> stages_;
+  Stages<MaskStage> mask_stages_;
+  Stages<FillStage> fill_stages_;
+  Stages<FixStage> fix_stages_;
+  Stages<TrackStage> track_stages_;
+  std::vector<Route> routes_;  ///< A stage stands after those that feed it.
 };
 
 }  // namespace navmend::engine

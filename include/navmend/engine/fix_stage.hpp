@@ -22,9 +22,9 @@ void describe_methods(FixOptions& options, OptionTable& table);
 /// Emits the stream's fixes and one for each lost epoch, in order, as Role::kBridged. A fix that
 /// is passed on keeps its raw bytes, although it may have gained `suspect` or a bound.
 ///
-/// It is aided by the first stream that has a gyro, the first with a magnetometer, and the first
-/// odometry. Offline it tunes itself in the preview, and its output lags by `max_distrust_s` and
-/// ten seconds, and by the length of an outage.
+/// Every IMU and odometry sample that it is given aids it; the Wiring picks those. Offline it tunes
+/// itself in the preview, and its output lags by `max_distrust_s` and ten seconds, and by the
+/// length of an outage.
 class FixStage final : public Stage {
  public:
   FixStage(const StreamPtr& stream, const FixOptions& options, bool causal, Emit emit);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "navmend/lidar/blind_sectors.hpp"
+#include "navmend/engine/scan_options.hpp"
 
 namespace navmend::engine {
 
@@ -16,12 +16,15 @@ struct Extent {
   [[nodiscard]] bool varies() const { return least != most; }
 };
 
-struct ScanFindings {
+/// What one pass over a scanner's stream shows.
+struct ScannerProfile {
   BeamFan fan;  ///< The commonest.
-  Sectors blind;
-  bool blind_is_given = false;
-  Sectors doubtful;       ///< They never saw the scene, but may face a real wall or open space.
-  std::size_t views = 0;  ///< How many different scenes that rests on.
+  lidar::FoundBody found;
+  std::optional<lidar::MaskSpec> given;  ///< The user's sectors,
+  std::vector<lidar::StaleSpan> stale;   ///< and when they saw the scene.
+  std::optional<Pose2> base_from_scanner;
+  Time first;
+  Time last;
 
   std::size_t scans = 0;
   std::size_t scans_with_pose = 0;
@@ -31,34 +34,33 @@ struct ScanFindings {
   Extent<float> range_max_m;
   bool upside_down = false;
 
-  /// Puts the user's sectors in the place of those found.
-  void take_given(const Sectors& sectors) {
-    blind = sectors;
-    doubtful.clear();
-    blind_is_given = true;
-  }
+  /// What a repair masks: the given sectors, or else all that was found and the sectors of the
+  /// fill's model. Unless `causal`, given sectors get the ranges that the whole log shows.
+  [[nodiscard]] lidar::MaskSpec mask(const lidar::FillOptions& fill, bool causal) const;
 };
 
 /// Finds what `check` says of a scanner's stream.
 class ScanSurvey {
  public:
-  /// Without options it does not look for blind sectors, which is most of its work.
-  explicit ScanSurvey(std::optional<lidar::BlindOptions> blind) : options_(blind) {}
+  /// Without options it does not look for the body, which is most of its work.
+  explicit ScanSurvey(std::optional<MaskOptions> options);
 
   void add(const Scan& scan);
 
-  /// Call once, after the last scan.
-  [[nodiscard]] ScanFindings finish();
+  /// Of the scans so far.
+  [[nodiscard]] ScannerProfile profile();
 
  private:
-  void start_tally();
+  void start_finder();
 
-  std::optional<lidar::BlindOptions> options_;
-  ScanFindings findings_;
+  std::optional<MaskOptions> options_;
+  ScannerProfile profile_;
   FanTally fans_;
   BeamFan first_fan_;
+  BeamFan finder_fan_;
   std::vector<Scan> early_;  ///< They wait until the usual fan is known.
-  std::optional<lidar::BlindTally> tally_;
+  std::unique_ptr<lidar::BodyFinder> finder_;
+  std::unique_ptr<lidar::BodyMask> given_;
 };
 
 }  // namespace navmend::engine

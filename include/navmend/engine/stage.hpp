@@ -9,8 +9,8 @@ namespace navmend::engine {
 /// Receives the samples that the engine makes.
 using Emit = std::function<void(Sample&&)>;
 
-/// Repairs one stream. It sees every sample of the log from that stream's first on, so it can take
-/// what aids it from the others. Scans come placed (see ScanPlacer).
+/// One step of the engine's work on one stream. It gets only its inputs, which the engine wires:
+/// recorded streams, with scans placed (see ScanPlacer), and what earlier stages emit.
 ///
 /// Its memory must not grow with the log. Stamps may repeat, come a little out of order, or jump
 /// far back when a bag loops; no sample of its stream is dropped for that.
@@ -23,7 +23,6 @@ class Stage {
   virtual void preview(const Sample& /*sample*/) {}
   virtual void end_preview() {}
 
-  /// Passes differ in their Stream objects, so a stage knows its own stream by name.
   virtual void push(const Sample& sample) = 0;
 
   /// Says that the recorder's clock, that of Sample::log_time, has reached this time. It is called
@@ -31,7 +30,7 @@ class Stage {
   virtual void advance_to(Time /*log_time*/) {}
 
   /// Emits all that was held back.
-  virtual void finish() = 0;
+  virtual void finish() {}
 };
 
 }  // namespace navmend::engine

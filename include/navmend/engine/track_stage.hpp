@@ -11,24 +11,20 @@ namespace navmend::engine {
 struct TrackOptions {
   track::ForecastOptions forecast;
   track::WatchOptions watch;
-
-  /// The odometry stream that drift is measured against, or kNoWheels. If empty, the first that
-  /// comes, unless the stream being watched is odometry itself.
-  std::string wheels;
-  static constexpr std::string_view kNoWheels = "none";
+  std::string wheels{};         ///< As WiringOptions::wheels, for this track alone.
+  bool emits_forecasts = true;  ///< Watching alone is quicker.
 };
 
 void describe(TrackOptions& options, OptionTable& table);
 
-/// The part of describe() that concerns the wheels.
-void describe_wheels(TrackOptions& options, OptionTable& table);
-
 /// Forecasts and watches one stream of poses, odometry or fixes (see PoseTap), from the past alone.
-/// It emits no samples: forecasts and alarms go to the listeners.
+/// It emits each Forecast as Role::kForecast, and each Alarm as Role::kAlarm. Any other stream that
+/// it is given is the wheels.
 class TrackStage final : public Stage {
  public:
-  /// Throws as track::Tracker does.
-  TrackStage(const Stream& stream, const TrackOptions& options, track::Listeners listeners);
+  /// `listeners` hear the rest of what the tracker tells. Throws as track::Tracker does.
+  TrackStage(const StreamPtr& stream, const TrackOptions& options, Emit emit,
+             track::Listeners listeners);
 
   void push(const Sample& sample) override;
   void finish() override { tracker_.finish(); }
@@ -38,12 +34,15 @@ class TrackStage final : public Stage {
   /// All that it has learnt, to be saved for the next run.
   [[nodiscard]] track::Model model() const { return tracker_.model(); }
 
-  /// For a stream of fixes: turns a forecast's metres back into degrees.
-  [[nodiscard]] const std::optional<LocalFrame>& frame() const { return tap_.frame(); }
-
  private:
-  std::string name_;
-  std::string wheels_;
+  track::Listeners emitting(track::Listeners listeners, bool forecasts);
+  void emit(const StreamPtr& stream, Sample::Value value) const;
+
+  StreamPtr forecasts_;
+  StreamPtr alarms_;
+  Emit emit_;
+  Time log_time_;  ///< Of the latest pose, like the frame.
+  std::string frame_;
   PoseTap tap_;
   track::Tracker tracker_;
 };

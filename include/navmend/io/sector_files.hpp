@@ -3,15 +3,20 @@
 #include <map>
 #include <string>
 
-#include "navmend/data/sector.hpp"
+#include "navmend/data/body.hpp"
 
 namespace navmend::io {
 
-/// A navmend config file with the blind sectors of each stream, by name.
-std::string config_text(const std::map<std::string, Sectors>& blind);
+struct SavedMask {
+  Sectors blind;
+  Body body{};
+};
 
-/// A laser_filters chain that masks the same beams of a scanner with this fan: the parameters of
-/// scan_to_scan_filter_chain for ROS 2, or with `ros1` for ROS 1.
-std::string laser_filters_text(const Sectors& blind, const BeamFan& fan, bool ros1);
+/// A navmend config file with the mask of each stream, by name.
+std::string config_text(const std::map<std::string, SavedMask>& masks);
+
+/// A laser_filters chain that takes the body's echoes out of the scans of a scanner with this fan:
+/// the parameters of scan_to_scan_filter_chain for ROS 2, or with `ros1` for ROS 1.
+std::string laser_filters_text(const Body& body, const BeamFan& fan, bool ros1);
 
 }  // namespace navmend::io

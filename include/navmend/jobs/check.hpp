@@ -1,15 +1,15 @@
 #pragma once
 
+#include "navmend/engine/scan_options.hpp"
 #include "navmend/jobs/logs.hpp"
-#include "navmend/lidar/blind_sectors.hpp"
 
 namespace navmend::jobs {
 
 struct CheckOptions {
-  std::filesystem::path config_file;         ///< If given, gets every scanner's blind sectors.
+  std::filesystem::path config_file;         ///< If given, gets every scanner's sectors and body.
   std::filesystem::path laser_filters_file;  ///< If given, gets one scanner's.
   std::optional<int> laser_filters_ros;      ///< 1 or 2. If not given, 1 only for a ROS 1 bag.
-  PerStream<lidar::BlindOptions> finding;
+  PerStream<engine::MaskOptions> masks;      ///< Given sectors are held against the log.
   LogOptions log;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/fill_stage.hpp"
 #include "navmend/jobs/eval_learners.hpp"
 #include "navmend/jobs/logs.hpp"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "navmend/engine/track_stage.hpp"
 #include "navmend/io/track_tables.hpp"
 #include "navmend/jobs/logs.hpp"
 #include "navmend/track/options.hpp"
@@ -14,9 +13,8 @@ struct ForecastOptions {
 
 void describe(ForecastOptions& options, OptionTable& table);
 
-/// One step of a forecast that `stage` made. Only a track of fixes has a place in degrees.
-io::ForecastTable::Row forecast_row(const track::Forecast& forecast, std::size_t index,
-                                    const engine::TrackStage& stage);
+/// One step of a forecast.
+io::ForecastTable::Row forecast_row(const Forecast& forecast, std::size_t index);
 
 /// Writes the path ahead of every pose of one stream, seeing only the past.
 report::Summary forecast(const Files& files, const ForecastOptions& options,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "navmend/data/census.hpp"
+#include "navmend/engine/wiring.hpp"
 #include "navmend/io/log.hpp"
 #include "navmend/io/output.hpp"
 #include "navmend/jobs/command.hpp"
@@ -14,8 +15,7 @@
 namespace navmend::jobs {
 
 /// The options of every job that reads logs.
-struct LogOptions {
-  std::vector<std::string> streams;  ///< Picks among streams of one kind.
+struct LogOptions : engine::WiringOptions {
   io::ReadOptions read;
 };
 
@@ -31,16 +31,13 @@ const io::OutputFormat& format_of(const Files& files, const io::WriteOptions& op
 std::shared_ptr<Sink> create_output(const Files& files, const io::WriteOptions& options,
                                     Monitor& monitor);
 
-/// One pass that counts the streams, and hands on each sample with scans placed (see ScanPlacer).
-/// With `causal`, a scan is placed by what came before it alone.
-Census read_placed(const io::Log& log, std::string_view step, io::Needs needs,
-                   const std::function<void(Sample&&)>& take, bool causal = false);
+/// One pass that counts the streams, shows them to the wiring, and hands on each sample with scans
+/// placed (see ScanPlacer). With `causal`, a scan is placed by what came before it alone.
+Census read_placed(const io::Log& log, engine::Wiring& wiring, std::string_view step,
+                   io::Needs needs, const std::function<void(Sample&&)>& take, bool causal = false);
 
-/// Whether it is a simulator's or a motion capture system's, which the robot never had.
-bool is_ground_truth(const Stream& stream);
-
-/// Whether the user named this stream, with or without its leading slash.
-bool is_among(const std::vector<std::string>& names, const Stream& stream);
+/// The earliest stamp of the log's navigation data, from which people are shown all times.
+Time start_of(const Census& census);
 
 /// The streams that a job works on: of a kind that the user named, those named; of any other kind,
 /// all that navmend did not add.
@@ -49,6 +46,7 @@ class Selection {
   /// A name may lack its leading slash. Throws InputError for one that the log does not have.
   Selection(const io::Log& log, const Census& census, const std::vector<std::string>& names);
 
+  [[nodiscard]] bool has_named() const { return !named_.empty(); }
   [[nodiscard]] bool takes(const Stream& stream) const;
 
   /// Those of these kinds that have samples.

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/fill_stage.hpp"
 #include "navmend/jobs/command.hpp"
 
 namespace navmend::jobs {
@@ -16,6 +16,6 @@ void load_scan_files(engine::ScanOptions& options, Monitor& monitor);
 void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem::path>& claimed);
 
 /// Writes the files that the options ask for, after the stage has finished.
-void save_scan_files(const engine::ScanStage& stage, const engine::ScanOptions& options);
+void save_scan_files(const engine::FillStage& stage, const engine::ScanOptions& options);
 
 }  // namespace navmend::jobs

@@ -1,21 +1,17 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "navmend/engine/track_stage.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/engine/engine.hpp"
 #include "navmend/report/charts.hpp"
 
 namespace navmend::jobs {
 
 /// Gathers the charts of a whole log in one pass, for the reports of `check` and `repair`. It also
-/// forecasts and watches the log's main track: the stream that the user named, or else its first of
-/// poses, or else of odometry, or else of fixes.
+/// forecasts and watches the log's main track (see Wiring::track_rank()).
 class Sketch {
  public:
-  explicit Sketch(std::vector<std::string> named_streams) : named_(std::move(named_streams)) {}
+  explicit Sketch(const engine::WiringOptions& options) : wiring_(options) {}
 
   /// Draws a scan, a fix or an IMU reading.
   void draw(const Sample& sample) { charts_.add(sample); }
@@ -23,23 +19,16 @@ class Sketch {
   /// Takes every recorded sample.
   void follow(const Sample& sample);
 
-  /// Whether a stream may turn out to be selected, once the whole log is known.
-  [[nodiscard]] bool may_take(const Stream& stream) const {
-    return !stream.is_added() || is_among(named_, stream);
-  }
-
   void drop(const Stream& stream) { charts_.drop(stream.name); }
 
   /// For Summary::charts.
   [[nodiscard]] report::Json finish();
 
  private:
-  [[nodiscard]] bool is_better_track(const Stream& stream) const;
-
-  std::vector<std::string> named_;
+  engine::Wiring wiring_;
   report::Charts charts_;
   StreamPtr followed_;
-  std::optional<engine::TrackStage> track_;
+  std::optional<engine::Engine> engine_;
 };
 
 }  // namespace navmend::jobs

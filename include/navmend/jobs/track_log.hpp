@@ -1,15 +1,12 @@
 #pragma once
 
-#include "navmend/engine/track_stage.hpp"
+#include "navmend/engine/engine.hpp"
 #include "navmend/jobs/logs.hpp"
 #include "navmend/report/charts.hpp"
 
 namespace navmend::jobs {
 
-/// The logs of a track job, and the stream in them that it follows.
-///
-/// That is a stream that the user named, or else one of poses, of fixes, of odometry or of tf,
-/// in this order.
+/// The logs of a track job, and the stream in them that it follows (see Wiring::track_rank()).
 class TrackLog {
  public:
   /// Reads the logs once. Throws InputError unless that leaves one stream, with a pose.
@@ -20,31 +17,37 @@ class TrackLog {
   [[nodiscard]] Time first() const { return census_.find(stream_->name)->first; }
   [[nodiscard]] std::string name() const { return log_.name(); }
 
-  /// The name of the wheel odometry for a TrackStage: the one asked for, or the log's only one.
-  /// Throws InputError if the log lacks the former, or has several of the latter.
-  [[nodiscard]] std::string wheels(const std::string& asked) const;
+  /// One pass of the whole log through an engine that follows the stream. `emit` gets the forecasts
+  /// and alarms, and `charts`, if given, all that they draw. The stage lives until the next pass.
+  /// Throws InputError if the log lacks the wheels that the options name.
+  const engine::TrackStage& play(std::string_view step, const engine::TrackOptions& options,
+                                 const engine::Emit& emit, report::Charts* charts = nullptr,
+                                 track::Listeners listeners = {});
 
-  /// One pass of the whole log through the stage, to its finish(). `charts` get the poses.
-  void play(std::string_view step, engine::Stage& stage, report::Charts* charts = nullptr) const;
+  /// One pass that only reads the stream's poses.
+  void read_poses(std::string_view step, const std::function<void(const Pose&)>& take) const;
+
+  [[nodiscard]] Time start() const { return start_of(census_); }
 
   /// `part` below a headline, with the stream's name in its data.
   [[nodiscard]] report::Summary titled(const std::string& headline,
                                        const report::Summary& part) const;
 
-  /// What the alarm thresholds rest on. A false-alarm rate that the log cannot support is told in
-  /// the summary, and as a warning too if the user chose it.
+  /// What the alarm thresholds rest on, and the wheels. A false-alarm rate that the log cannot
+  /// support is told in the summary, and as a warning too if the user chose it.
   [[nodiscard]] report::Summary thresholds(const track::TrackSummary& summary,
-                                           const track::WatchOptions& options) const;
+                                           const engine::TrackOptions& options) const;
 
  private:
   [[nodiscard]] StreamPtr pick(const Selection& selection) const;
 
-  std::vector<std::string> named_;
+  engine::Wiring wiring_;
   Monitor& monitor_;
   io::Log log_;
   Census census_;
   std::map<std::string, bool> has_height_;  ///< For each stream that has a position.
   StreamPtr stream_;
+  std::optional<engine::Engine> engine_;
 };
 
 }  // namespace navmend::jobs

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "navmend/jobs/logs.hpp"
-#include "navmend/lidar/blind_sectors.hpp"
+#include "navmend/lidar/body_finder.hpp"
 #include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::jobs {

@@ -7,8 +7,9 @@
 
 namespace navmend::lidar {
 
-/// The scan as a Filler takes it: NaN in the range and the bound of each blind beam, and a bound of
-/// 0 everywhere else. An earlier estimate is no evidence, so its beam is blind too.
+/// The scan as a Filler takes it: NaN in the range and the bound of each blind beam, 0 in its
+/// intensity, and a bound of 0 everywhere else. An earlier estimate is no evidence, so its beam is
+/// blind too.
 [[nodiscard]] Scan with_blind_beams(Scan scan, const BeamMask& blind);
 
 /// Whether a beam of a scan from with_blind_beams() has no estimate yet.

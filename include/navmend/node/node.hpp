@@ -36,7 +36,7 @@ class Node {
   void stop();
 
   /// The stage that fills a scan topic of the plan. Call it after stop().
-  [[nodiscard]] const engine::ScanStage& scan_stage(const std::string& topic) const;
+  [[nodiscard]] const engine::FillStage& fill_stage(const std::string& topic) const;
 
  private:
   struct State;

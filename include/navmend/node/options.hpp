@@ -20,6 +20,10 @@ struct TopicOptions {
 
 void describe(TopicOptions& options, OptionTable& table);
 
+/// The options for following a stream. In its own section of a config, `model` means what it means
+/// to the command `watch`.
+engine::TrackOptions track_options(const TopicOptions& own, const TopicOptions& defaults);
+
 struct NodeOptions : PerStream<TopicOptions> {
   /// Where not given, the usual names are listened to. The word "none" is no topic.
   using Topics = std::optional<std::vector<std::string>>;

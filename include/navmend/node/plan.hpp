@@ -22,7 +22,9 @@ struct Topic {
   std::optional<TfChain> chain{};  ///< If it is no topic, but poses that are composed from tf.
 
   /// Whether the work on other topics may lean on it.
-  [[nodiscard]] bool is_aid() const { return kind > Kind::kFix && kind != Kind::kPose; }
+  [[nodiscard]] bool is_aid() const {
+    return kind == Kind::kImu || kind == Kind::kOdometry || kind == Kind::kOther;
+  }
 };
 
 /// Chooses the topics: those that the options name, else the scanners that have sectors in the

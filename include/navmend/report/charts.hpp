@@ -23,10 +23,12 @@ class Charts {
   /// Forgets what add() took of a stream.
   void drop(const std::string& stream);
 
-  /// Listeners that draw the track of one stream, and then call the given ones. They must not
-  /// outlive this. Give that stream's samples to add_pose(). Any earlier track is forgotten.
-  track::Listeners follow(const std::string& stream, track::Listeners listeners = {});
-  void add_pose(const Sample& sample);
+  /// Starts to draw the track of one stream, and forgets any earlier one. The listeners are for its
+  /// TrackStage, and must not outlive this.
+  track::Listeners follow(const std::string& stream);
+
+  /// Takes that stream's samples, forecasts and alarms, and ignores the rest.
+  void add_to_track(const Sample& sample);
 
   /// For Summary::charts.
   [[nodiscard]] Json data() const;

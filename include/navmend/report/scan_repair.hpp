@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/fill_stage.hpp"
 #include "navmend/report/summary.hpp"
 
 namespace navmend::report {

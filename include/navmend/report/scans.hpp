@@ -13,10 +13,10 @@ Json to_json(const Sectors& sectors);
 /// "30 to 60, 170 to -170 degrees", or "none".
 std::string sectors_text(const Sectors& sectors);
 
-/// The blind and the doubtful sectors, as indented lines below the stream's name.
-Summary summarize_sectors(const engine::ScanFindings& findings);
+/// The sectors and the body's parts, as indented lines below the stream's name.
+Summary summarize_sectors(const engine::ScannerProfile& profile);
 
 /// All that `check` found in one scan stream, likewise.
-Summary summarize(const engine::ScanFindings& findings);
+Summary summarize(const engine::ScannerProfile& profile);
 
 }  // namespace navmend::report

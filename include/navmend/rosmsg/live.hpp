@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,12 @@ TopicType diagnostics_type(Ros ros);
 /// Each status is named "NODE: SUBJECT", as diagnostic_updater has it.
 std::string encode_diagnostics(const std::vector<Diagnostic>& diagnostics, std::string_view node,
                                Time time, Ros ros);
+
+/// Hands `send` the messages for a masked or filled scan or a bridged fix, each with its topic's
+/// role. A filled scan's bounds go first, so that no subscriber holds estimates without them. A
+/// sample that still has its raw bytes goes out unchanged.
+void encode_added(const Sample& made, Ros ros, EstimatesAs estimates_as,
+                  const std::function<void(Role, const std::string& bytes)>& send);
 
 TopicType path_type(Ros ros);
 

@@ -7,6 +7,7 @@ Scan with_blind_beams(Scan scan, const BeamMask& blind) {
   for (std::size_t beam = 0; beam < scan.size(); ++beam) {
     if (blind[beam] != 0 || scan.bounds_m[beam] > 0) {
       scan.ranges_m[beam] = scan.bounds_m[beam] = kNaNf;
+      if (beam < scan.intensities.size()) scan.intensities[beam] = 0;
     } else {
       scan.bounds_m[beam] = 0;
     }

@@ -1,4 +1,4 @@
-#include "navmend/engine/scan_stage.hpp"
+#include "navmend/engine/engine.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,18 +11,21 @@ namespace {
 struct StagedScans {
   StagedScans(const std::vector<Scan>& drive, const ScanOptions& options, bool causal) {
     const auto stream = std::make_shared<Stream>(plain_stream(Kind::kScan));
-    ScanStage stage(stream, options, causal, [this](Sample&& made) {
-      (made.stream->role == Role::kMasked ? masked : filled).push_back(*made.get<Scan>());
+    Engine engine({{{options, {}}, {}}, causal}, [this](Sample&& made) {
+      if (made.stream->role == Role::kMasked) masked.push_back(*made.get<Scan>());
+      if (made.stream->role == Role::kFilled) filled.push_back(*made.get<Scan>());
     });
+    engine.declare(stream);
     for (const Scan& scan : drive) {
       Sample sample;
       sample.stream = stream;
+      sample.log_time = scan.time;
       sample.value = scan;
-      stage.push(sample);
+      engine.push(sample);
     }
     filled_before_finish = filled.size();
-    stage.finish();
-    summary = stage.summary();
+    engine.finish();
+    summary = engine.fill_stages().at("/scan")->summary();
   }
 
   std::vector<Scan> masked;
@@ -31,15 +34,15 @@ struct StagedScans {
   ScanSummary summary;
 };
 
-TEST(ScanStage, KeepsMeasurementsAndDeclinesWhatItCannotStandBehind) {
+TEST(FillStage, KeepsMeasurementsAndDeclinesWhatItCannotStandBehind) {
   std::vector<Scan> drive = test::ring_drive(test::Room::furnished(), 60);
   for (Scan& scan : drive) scan.range_min_m = 2;
-  ScanOptions options{parse_sectors("60:100"), {}};
+  ScanOptions options{{parse_sectors("60:100")}};
   options.fill.max_beam_error_m = 0.2;
   const StagedScans staged(drive, options, false);
   ASSERT_EQ(staged.filled.size(), drive.size());
 
-  const BeamMask blind = mask_of(staged.summary.blind, test::kFullTurn);
+  const BeamMask blind = mask_of(*options.blind, test::kFullTurn);
   std::size_t estimates = 0;
   for (std::size_t i = 0; i < drive.size(); ++i) {
     const Scan& filled = staged.filled[i];
@@ -69,14 +72,14 @@ TEST(ScanStage, KeepsMeasurementsAndDeclinesWhatItCannotStandBehind) {
   EXPECT_LT(summary.median_bound_m, 0.1);
 }
 
-TEST(ScanStage, HoldsScansBackOnlyOfflineAndOnlyIfABeamIsBlind) {
+TEST(FillStage, HoldsScansBackOnlyOfflineAndOnlyIfABeamIsBlind) {
   const std::vector<Scan> drive = test::ring_drive(test::Room::furnished(), 10);
-  EXPECT_EQ(StagedScans(drive, {parse_sectors("60:100"), {}}, true).filled_before_finish, 10U);
-  EXPECT_EQ(StagedScans(drive, {parse_sectors("60:100"), {}}, false).filled_before_finish, 0U);
+  EXPECT_EQ(StagedScans(drive, {{parse_sectors("60:100")}}, true).filled_before_finish, 10U);
+  EXPECT_EQ(StagedScans(drive, {{parse_sectors("60:100")}}, false).filled_before_finish, 0U);
   EXPECT_EQ(StagedScans(drive, {}, false).filled_before_finish, 10U);
 }
 
-TEST(ScanStage, RefusesALearnerWithoutAModel) {
+TEST(FillStage, RefusesALearnerWithoutAModel) {
   ScanOptions options;
   options.fill.method = lidar::FillMethod::kLearner;
   EXPECT_THROW(StagedScans({}, options, true), UsageError);

@@ -1,4 +1,4 @@
-#include "lidar/blind_habits.hpp"
+#include "lidar/blind/beam_stats.hpp"
 
 #include <algorithm>
 
@@ -9,19 +9,19 @@ namespace {
 constexpr int kEchoHalfWidthBins = 4;
 /// A dark or slanted body gives an echo in only some scans.
 constexpr double kLeastEchoShare = 0.15;
-/// A stuck beam sees the scene in at most this share of the views, and of all scans.
-constexpr double kStuckSceneShare = 0.03;
-constexpr double kStuckSceneShareOfScans = 0.1;
+/// A steady beam sees the scene in at most this share of the views, and of all scans.
+constexpr double kSteadySceneShare = 0.03;
+constexpr double kSteadySceneShareOfScans = 0.1;
 constexpr double kThinPostDeg = 2;
 /// Neighbouring echoes further apart than both of these are two things.
 constexpr double kDepthStepM = 0.035;
 constexpr double kDepthStepShare = 0.1;
 
-BeamHabit habit_of(const RangeCounts& counts, double max_body_m) {
-  BeamHabit habit;
+BeamStats stats_of(const RangeCounts& counts, double max_body_m) {
+  BeamStats own;
   if (counts.scans == 0) {
-    habit.scene_share = 1;  // Nothing is known of it.
-    return habit;
+    own.scene_share = 1;  // Nothing is known of it.
+    return own;
   }
   const double scans = counts.scans;
   const int last_bin = RangeCounts::bin_of(static_cast<float>(max_body_m));
@@ -33,27 +33,27 @@ BeamHabit habit_of(const RangeCounts& counts, double max_body_m) {
     if (inside <= most || inside < kLeastEchoShare * scans) continue;
     most = inside;
     const auto* const bins = counts.returns.data();
-    habit.echo_m =
+    own.echo_m =
         RangeCounts::range_of(static_cast<int>(std::max_element(bins + first, bins + end) - bins));
   }
-  habit.echo_share = most / scans;
-  habit.scene_share = (counts.returns_in() - most) / scans;
-  return habit;
+  own.echo_share = most / scans;
+  own.scene_share = (counts.returns_in() - most) / scans;
+  return own;
 }
 
 }  // namespace
 
-BeamHabits::BeamHabits(const BlindTally& tally, double max_body_m)
+FanStats::FanStats(const RangeTally& tally, double max_body_m)
     : tally_(tally),
       count_(static_cast<std::ptrdiff_t>(tally.fan().count)),
       full_turn_(tally.fan().is_full_turn()) {
   RangeCounts all;
   for (std::ptrdiff_t index = 0; index < count_; ++index) {
-    const BeamHabit in_scans = habit_of(tally.in_scans()[index], max_body_m);
-    BeamHabit habit = tally.views() < kLeastViews ? in_scans : habit_of(seen(index), max_body_m);
-    habit.stuck =
-        habit.scene_share <= kStuckSceneShare && in_scans.scene_share <= kStuckSceneShareOfScans;
-    habits_.push_back(habit);
+    const BeamStats in_scans = stats_of(tally.in_scans()[index], max_body_m);
+    BeamStats own = tally.views() < kLeastViews ? in_scans : stats_of(seen(index), max_body_m);
+    own.steady =
+        own.scene_share <= kSteadySceneShare && in_scans.scene_share <= kSteadySceneShareOfScans;
+    beams_.push_back(own);
     all.add(tally.in_scans()[index]);
   }
   reach_m_ = all.quantile_m(0.999);
@@ -61,7 +61,7 @@ BeamHabits::BeamHabits(const BlindTally& tally, double max_body_m)
 }
 
 /// A post may be so thin that every beam on it grazes.
-void BeamHabits::add_thin_posts() {
+void FanStats::add_thin_posts() {
   const auto grazes = [this](std::ptrdiff_t index) {
     return has(index) && (*this)[index].grazes();
   };
@@ -71,38 +71,38 @@ void BeamHabits::add_thin_posts() {
     std::ptrdiff_t end = first;
     while (end - first < widest && grazes(end)) ++end;
     if (grazes(end)) continue;
-    for (std::ptrdiff_t index = first; index < end; ++index) habits_[beam(index)].stuck = true;
+    for (std::ptrdiff_t index = first; index < end; ++index) beams_[beam(index)].steady = true;
   }
 }
 
-std::ptrdiff_t BeamHabits::beams_in(double angle_deg) const {
+std::ptrdiff_t FanStats::beams_in(double angle_deg) const {
   const double beams = radians(angle_deg) / std::abs(tally_.fan().step_rad) + 0.01;
   return static_cast<std::ptrdiff_t>(std::clamp(beams, 1.0, static_cast<double>(count_)));
 }
 
-std::vector<std::ptrdiff_t> BeamHabits::free_beyond(std::ptrdiff_t edge, int side,
-                                                    double within_deg) const {
+std::vector<std::ptrdiff_t> FanStats::free_beyond(std::ptrdiff_t edge, int side,
+                                                  double within_deg) const {
   std::vector<std::ptrdiff_t> indices;
   for (std::ptrdiff_t i = 1; i <= beams_in(within_deg); ++i) {
     const std::ptrdiff_t index = edge + side * i;
-    if (!has(index) || (*this)[index].stuck) break;
+    if (!has(index) || (*this)[index].steady) break;
     indices.push_back(index);
   }
   return indices;
 }
 
-bool BeamHabits::same_piece(std::ptrdiff_t index, std::ptrdiff_t next) const {
+bool FanStats::same_piece(std::ptrdiff_t index, std::ptrdiff_t next) const {
   if (!has(index) || !has(next)) return false;
-  const BeamHabit& a = (*this)[index];
-  const BeamHabit& b = (*this)[next];
+  const BeamStats& a = (*this)[index];
+  const BeamStats& b = (*this)[next];
   const double step_m = std::max(kDepthStepM, kDepthStepShare * std::min(a.echo_m, b.echo_m));
-  return a.stuck && b.stuck && (a.echo_m == b.echo_m || std::abs(a.echo_m - b.echo_m) <= step_m);
+  return a.steady && b.steady && (a.echo_m == b.echo_m || std::abs(a.echo_m - b.echo_m) <= step_m);
 }
 
-std::vector<StuckPiece> BeamHabits::pieces() const {
-  std::vector<StuckPiece> found;
+std::vector<SteadyPiece> FanStats::pieces() const {
+  std::vector<SteadyPiece> found;
   for (std::ptrdiff_t first = 0; first < count_; ++first) {
-    if (!habits_[first].stuck || same_piece(first - 1, first)) continue;
+    if (!beams_[first].steady || same_piece(first - 1, first)) continue;
     std::ptrdiff_t last = first;
     while (same_piece(last, last + 1)) ++last;
     found.push_back({first, last});

@@ -7,26 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "navmend/base/options.hpp"
-#include "navmend/data/sector.hpp"
+#include "navmend/engine/scan_options.hpp"
 #include "navmend/engine/stage.hpp"
-#include "navmend/lidar/fill_options.hpp"
 #include "navmend/lidar/filler.hpp"
 
 namespace navmend::engine {
 
-struct ScanOptions {
-  std::optional<Sectors> blind;  ///< If not given, `repair` finds them; the engine masks nothing.
-  lidar::FillOptions fill;
-};
-
-void describe(ScanOptions& options, OptionTable& table);
-
-/// Adds the option `blind`, for any command that takes sectors.
-void describe_blind(std::optional<Sectors>& sectors, OptionTable& table, std::string help);
-
 struct ScanSummary {
-  Sectors blind;
   std::string method;
   double max_beam_error_m = 0;
   bool has_prior_map = false;
@@ -43,12 +30,11 @@ struct ScanSummary {
   lidar::FillerRecord record;
 };
 
-/// Emits each scan twice: masked (Role::kMasked) at once, and filled (Role::kFilled) when its
-/// estimates are ready.
-class ScanStage final : public Stage {
+/// Takes the scans of a MaskStage, and emits each as Role::kFilled when its estimates are ready.
+class FillStage final : public Stage {
  public:
   /// Throws UsageError if the options do not go together.
-  ScanStage(const StreamPtr& stream, const ScanOptions& options, bool causal, Emit emit);
+  FillStage(const Stream& masked, const lidar::FillOptions& options, bool causal, Emit emit);
 
   void push(const Sample& sample) override;
   void finish() override;
@@ -62,14 +48,11 @@ class ScanStage final : public Stage {
   void emit_filled(Scan scan);
   void decline_or_count(Scan& scan, std::size_t beam);
 
-  StreamPtr masked_;
   StreamPtr filled_;
   Emit emit_;
   std::unique_ptr<lidar::Filler> filler_;
-  bool filling_;  ///< The filler rests until a beam is blind, unless its map is wanted.
+  bool filling_;  ///< The filler rests if no sector is blind, unless its map is wanted.
   std::deque<Sample> waiting_;  ///< The scans that the filler holds, without their values.
-  BeamFan mask_fan_;
-  BeamMask mask_;
   ScanSummary summary_;
   std::vector<std::size_t> bounds_by_mm_;
 };

@@ -4,16 +4,16 @@
 #include <optional>
 #include <vector>
 
-#include "navmend/lidar/blind_tally.hpp"
+#include "lidar/blind/range_tally.hpp"
 
 namespace navmend::lidar {
 
 /// What one beam gave over the views: a steady short echo, the scene, or nothing.
-struct BeamHabit {
+struct BeamStats {
   double echo_m = kInf;  ///< +inf if it has no steady echo.
   double echo_share = 0;
   double scene_share = 0;
-  bool stuck = false;  ///< It next to never sees the scene.
+  bool steady = false;  ///< It next to never sees the scene.
 
   [[nodiscard]] bool echoes() const { return std::isfinite(echo_m); }
   [[nodiscard]] double return_share() const { return echo_share + scene_share; }
@@ -22,8 +22,8 @@ struct BeamHabit {
   [[nodiscard]] bool grazes() const { return echo_share >= 0.4; }
 };
 
-/// Neighbouring stuck beams at one depth.
-struct StuckPiece {
+/// Neighbouring steady beams at one depth.
+struct SteadyPiece {
   std::ptrdiff_t first;
   std::ptrdiff_t last;
 
@@ -31,13 +31,13 @@ struct StuckPiece {
   [[nodiscard]] std::ptrdiff_t edge(int side) const { return side < 0 ? first : last; }
 };
 
-/// The habits of a scanner's beams. On a full turn, an index may count past the seam either way.
-class BeamHabits {
+/// The stats of a scanner's beams. On a full turn, an index may count past the seam either way.
+class FanStats {
  public:
-  static constexpr std::size_t kLeastViews = 15;  ///< With fewer, the habits rest on all scans.
+  static constexpr std::size_t kLeastViews = 15;  ///< With fewer, the stats rest on all scans.
 
   /// The tally must outlive this.
-  BeamHabits(const BlindTally& tally, double max_body_m);
+  FanStats(const RangeTally& tally, double max_body_m);
 
   /// False past the ends of a view that is not a full turn. The next three require true.
   [[nodiscard]] bool has(std::ptrdiff_t index) const {
@@ -46,8 +46,8 @@ class BeamHabits {
   [[nodiscard]] std::size_t beam(std::ptrdiff_t index) const {
     return (index % count_ + count_) % count_;
   }
-  [[nodiscard]] const BeamHabit& operator[](std::ptrdiff_t index) const {
-    return habits_[beam(index)];
+  [[nodiscard]] const BeamStats& operator[](std::ptrdiff_t index) const {
+    return beams_[beam(index)];
   }
   [[nodiscard]] const RangeCounts& seen(std::ptrdiff_t index) const {
     return tally_.in_views()[beam(index)];
@@ -56,14 +56,14 @@ class BeamHabits {
   /// How many beams span this angle; at least one.
   [[nodiscard]] std::ptrdiff_t beams_in(double angle_deg) const;
 
-  /// The beams beyond an edge, nearest first, up to an angle or the next stuck one.
+  /// The beams beyond an edge, nearest first, up to an angle or the next steady one.
   [[nodiscard]] std::vector<std::ptrdiff_t> free_beyond(std::ptrdiff_t edge, int side,
                                                         double within_deg) const;
 
-  /// None if a full turn is stuck all the way round.
-  [[nodiscard]] std::vector<StuckPiece> pieces() const;
+  /// None if a full turn is steady all the way round.
+  [[nodiscard]] std::vector<SteadyPiece> pieces() const;
 
-  [[nodiscard]] const BlindTally& tally() const { return tally_; }
+  [[nodiscard]] const RangeTally& tally() const { return tally_; }
 
   /// About the furthest range that the scanner gave.
   [[nodiscard]] double reach_m() const { return reach_m_; }
@@ -72,10 +72,10 @@ class BeamHabits {
   void add_thin_posts();
   [[nodiscard]] bool same_piece(std::ptrdiff_t index, std::ptrdiff_t next) const;
 
-  const BlindTally& tally_;
+  const RangeTally& tally_;
   std::ptrdiff_t count_;
   bool full_turn_;
-  std::vector<BeamHabit> habits_;
+  std::vector<BeamStats> beams_;
   double reach_m_ = 0;
 };
 

@@ -1,0 +1,85 @@
+#include "navmend/engine/fill_stage.hpp"
+
+#include <algorithm>
+
+#include "navmend/lidar/map_filler.hpp"
+
+namespace navmend::engine {
+namespace {
+
+constexpr std::size_t kWidestCountedMm = 20'000;
+
+}  // namespace
+
+FillStage::FillStage(const Stream& masked, const lidar::FillOptions& options, bool causal,
+                     Emit emit)
+    : filled_(added_stream(masked.made_from, Role::kFilled, masked.blind)),
+      emit_(std::move(emit)),
+      filler_(lidar::make_filler(options, causal)),
+      filling_(options.save_map_file || !masked.blind.empty()),
+      bounds_by_mm_(kWidestCountedMm + 1) {
+  summary_.method = lidar::method_name(options);
+  summary_.max_beam_error_m = options.max_beam_error_m;
+  summary_.has_prior_map = options.map != nullptr;
+}
+
+void FillStage::push(const Sample& sample) {
+  Scan scan = *sample.get<Scan>();
+  waiting_.push_back(
+      {filled_, sample.log_time, {}, sample.frame, sample.child_frame, nullptr, sample.envelope});
+  if (!filling_) return emit_filled(std::move(scan));
+  filler_->push(std::move(scan));
+  while (std::optional<Scan> ready = filler_->pop()) emit_filled(std::move(*ready));
+}
+
+void FillStage::finish() {
+  filler_->finish();
+  while (std::optional<Scan> ready = filler_->pop()) emit_filled(std::move(*ready));
+}
+
+void FillStage::emit_filled(Scan scan) {
+  ++summary_.scans;
+  for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+    if (scan.bounds_m[beam] != 0) decline_or_count(scan, beam);
+  }
+  Sample filled = std::move(waiting_.front());
+  waiting_.pop_front();
+  filled.value = std::move(scan);
+  emit_(std::move(filled));
+}
+
+void FillStage::decline_or_count(Scan& scan, std::size_t beam) {
+  ++summary_.blind_beams;
+  const float bound_m = scan.bounds_m[beam];
+  if (std::isnan(bound_m)) {
+    ++summary_.unknown_beams;
+  } else if (bound_m > summary_.max_beam_error_m) {
+    ++summary_.uncertain_beams;
+  } else if (std::isnan(scan.range_m(beam))) {
+    ++summary_.out_of_range_beams;
+  } else {
+    ++summary_.estimated_beams;
+    const auto mm =
+        static_cast<std::size_t>(std::min<float>(1000 * bound_m + 0.5F, kWidestCountedMm));
+    ++(std::isinf(scan.ranges_m[beam]) ? summary_.open_beams : bounds_by_mm_[mm]);
+    return;
+  }
+  scan.ranges_m[beam] = scan.bounds_m[beam] = kNaNf;
+}
+
+ScanSummary FillStage::summary() const {
+  ScanSummary summary = summary_;
+  summary.record = filler_->record();
+  const std::size_t ranges = summary.estimated_beams - summary.open_beams;
+  for (std::size_t mm = 0, below = 0; 2 * below < ranges; below += bounds_by_mm_[mm++]) {
+    summary.median_bound_m = static_cast<double>(mm) / 1000;
+  }
+  return summary;
+}
+
+OccupancyGrid FillStage::map() const {
+  const auto* mapper = dynamic_cast<const lidar::MapFiller*>(filler_.get());
+  return mapper != nullptr ? mapper->map() : OccupancyGrid{};
+}
+
+}  // namespace navmend::engine

@@ -1,0 +1,101 @@
+#include "navmend/engine/scan_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace navmend::engine {
+namespace {
+
+std::string parts_text(const Body& body, const ScannerProfile& profile) {
+  constexpr std::size_t kMostNamed = 4;
+  std::vector<std::string> texts;
+  for (const BodyPart& part : parts_of(body, profile)) texts.push_back(to_string(part));
+  if (texts.size() > kMostNamed) {
+    texts.resize(kMostNamed + 1);
+    texts.back() = "and more";
+  }
+  return fmt::format("{}", fmt::join(texts, "; "));
+}
+
+/// The body's echoes that lie outside the given sectors, unless those are only a fringe.
+Body unmasked_echoes(const ScannerProfile& profile) {
+  constexpr std::size_t kLeastBeams = 3;
+  const BeamMask masked = mask_of(profile.given->blind, profile.fan);
+  Body outside;
+  std::size_t beams = 0;
+  for (const EchoBand& band : profile.found.body) {
+    if (band.is_silent()) continue;
+    const BeamMask own = mask_of({band.sector}, profile.fan);
+    const std::size_t before = beams;
+    for (std::size_t beam = 0; beam < own.size(); ++beam) beams += own[beam] > masked[beam] ? 1 : 0;
+    if (beams > before) outside.push_back(band);
+  }
+  return beams >= kLeastBeams ? outside : Body();
+}
+
+}  // namespace
+
+std::vector<BodyPart> parts_of(const Body& body, const ScannerProfile& profile) {
+  return parts_of(body, profile.base_from_scanner.value_or(Pose2{}),
+                  profile.upside_down && profile.base_from_scanner);
+}
+
+Finding finding_of(const lidar::StaleSpan& span) {
+  return {"stale_mask",
+          Severity::kWarning,
+          {},
+          span.first,
+          span.last,
+          fmt::format("The given sector {} sees the scene, {}. Save a new config with `navmend "
+                      "check --save-config`.",
+                      to_string(Sectors{span.sector}),
+                      span.hid_scene ? "and is masked whole, so real obstacles are being hidden"
+                                     : "so the body has gone or moved; those returns are kept")};
+}
+
+std::vector<Finding> findings_of(const ScannerProfile& profile) {
+  const lidar::FoundBody& found = profile.found;
+  std::vector<Finding> findings;
+  const auto throughout = [&](std::string kind, Severity severity, std::string text) {
+    findings.push_back(
+        {std::move(kind), severity, {}, profile.first, profile.last, std::move(text)});
+  };
+  if (!found.blind.empty()) {
+    throughout(
+        "body", Severity::kNote,
+        fmt::format("The robot's body blocks {} of the scanner's view.",
+                    found.blind.size() == 1 ? "one sector"
+                                            : fmt::format("{} sectors", found.blind.size())));
+  }
+  if (!found.doubtful.empty() && !profile.given) {
+    throughout("doubtful", Severity::kNote,
+               "Some beams never changed, but the log cannot tell the body there from a wall, open "
+               "space or someone whom the robot follows. They are not masked. Record a drive with "
+               "turns among obstacles, or name the sectors with --blind.");
+  }
+  for (const Load& load : found.loads) {
+    findings.push_back(
+        {"blocked",
+         Severity::kWarning,
+         {},
+         load.first,
+         load.last,
+         fmt::format("Something rides along, or covers the window: {}. {}",
+                     parts_text(load.body, profile),
+                     profile.given ? "Only the given sectors are masked."
+                                   : "A repair masks it for this time, and no config keeps it.")});
+  }
+  for (const lidar::StaleSpan& span : profile.stale) findings.push_back(finding_of(span));
+  if (profile.given && !profile.given->blind.empty()) {
+    if (const Body outside = unmasked_echoes(profile); !outside.empty()) {
+      throughout("blocked", Severity::kWarning,
+                 fmt::format("The body also echoes outside the given sectors, and is not masked "
+                             "there: {}. Save a new config with `navmend check --save-config`.",
+                             parts_text(outside, profile)));
+    }
+  }
+  return findings;
+}
+
+}  // namespace navmend::engine

@@ -1,0 +1,178 @@
+#include "lidar/blind/blind_beams.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lidar/blind/borders.hpp"
+#include "lidar/blind/echo_fit.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+/// Straight ahead stays empty on a straight drive, so a silence also needs a turn.
+constexpr double kLeastTurnRad = radians(20);
+constexpr double kSliverDeg = 3;
+/// A followed wall as near as this would fill the beams this far to either side as well.
+constexpr double kNearWallM = 0.6;
+constexpr double kNearWallSpreadDeg = 30;
+
+bool has_turned(const std::vector<Pose2>& viewpoints) {
+  return std::any_of(viewpoints.begin(), viewpoints.end(), [&](const Pose2& pose) {
+    return std::abs(wrap_angle(pose.yaw_rad - viewpoints.front().yaw_rad)) >= kLeastTurnRad;
+  });
+}
+
+/// True without odometry, where the borders must do alone.
+bool may_have_turned(const std::vector<Pose2>& viewpoints) {
+  return viewpoints.empty() || has_turned(viewpoints);
+}
+
+/// The pieces that are fixed to the robot, if they are its at all. A piece that is too narrow to
+/// show whether it sways goes with the one that it touches.
+std::vector<SteadyPiece> rigid_pieces(const FanStats& stats, double max_body_m) {
+  const std::vector<Ranges>& sample = stats.tally().sample();
+  std::vector<SteadyPiece> pieces = stats.pieces();
+  BeamMask swaying(stats.tally().fan().count);
+  for (const SteadyPiece& piece : pieces) {
+    if (!stats[piece.first].echoes()) continue;
+    std::vector<BeamEcho> echoes;
+    for (std::ptrdiff_t index = piece.first; index <= piece.last; ++index) {
+      echoes.push_back(fit_echo(sample, stats.beam(index), max_body_m));
+    }
+    if (!sways(sample, echoes)) continue;
+    for (const BeamEcho& echo : echoes) swaying[echo.beam] = 1;
+  }
+  const auto is_swaying = [&](const SteadyPiece& piece) {
+    const auto at = [&](std::ptrdiff_t i) { return stats.has(i) && swaying[stats.beam(i)] != 0; };
+    return at(piece.first) ||
+           (piece.last - piece.first < 2 && (at(piece.first - 1) || at(piece.last + 1)));
+  };
+  pieces.erase(std::remove_if(pieces.begin(), pieces.end(), is_swaying), pieces.end());
+  return pieces;
+}
+
+/// A pole that the robot circles keeps its range and bearing too, but stays where it is.
+bool is_circled(const SteadyPiece& piece, const FanStats& stats) {
+  const RangeTally& tally = stats.tally();
+  const std::ptrdiff_t middle = (piece.first + piece.last) / 2;
+  const double angle_rad = tally.fan().angle_rad(stats.beam(middle));
+  const Pose2 echo =
+      Pose2{0, 0, tally.is_upside_down() ? -angle_rad : angle_rad} * Pose2{stats[middle].echo_m};
+  const auto travel_m = [&poses = tally.viewpoints()](const Pose2& point) {
+    double furthest_m = 0;
+    for (const Pose2& pose : poses) {
+      furthest_m =
+          std::max(furthest_m, ((poses.front() * point).inverse() * pose * point).distance_m());
+    }
+    return furthest_m;
+  };
+  return travel_m({}) > std::max(2 * travel_m(echo), echo.distance_m());
+}
+
+void mark_beams(std::ptrdiff_t first, std::ptrdiff_t last, const FanStats& stats, BeamMask& blind) {
+  for (std::ptrdiff_t index = first; index <= last; ++index) blind[stats.beam(index)] = 1;
+}
+
+/// Marks the piece, with its fringes, if its own borders show it to be the body.
+void mark_if_body(const SteadyPiece& piece, const FanStats& stats, Span span, BeamMask& blind) {
+  const PieceBorder before = border_of(piece, -1, stats);
+  const PieceBorder after = border_of(piece, 1, stats);
+  const auto [better, worse] = std::minmax(before.kind, after.kind);
+  const std::vector<Pose2>& viewpoints = stats.tally().viewpoints();
+  const bool is_brief = span == Span::kWindow;
+  const bool could_be_scene =
+      stats[piece.first].echoes()
+          ? is_circled(piece, stats) || (is_brief && worse == PieceBorder::kSoft)
+          : worse == PieceBorder::kSoft || !(is_brief ? has_turned : may_have_turned)(viewpoints);
+  if (better != PieceBorder::kSharp || could_be_scene) return;
+  mark_beams(piece.first - before.fringe, piece.last + after.fringe, stats, blind);
+}
+
+bool is_blind_at(std::ptrdiff_t index, const FanStats& stats, const BeamMask& blind) {
+  return stats.has(index) && blind[stats.beam(index)] != 0;
+}
+
+/// A piece with no border of its own is body too if it stands in front of a blind echo. For a
+/// while, so may a followed wall; that fades into the scene, or stands far in front.
+bool is_in_front_of_body(const SteadyPiece& piece, const FanStats& stats, Span span,
+                         const BeamMask& blind) {
+  constexpr double kBriefDepthRatio = 1.4;
+  const auto hides = [&](int side) {
+    const std::ptrdiff_t next = piece.edge(side) + side;
+    if (!is_blind_at(next, stats, blind) || !stats[next].echoes()) return false;
+    const double ratio = stats[next].echo_m / stats[piece.edge(side)].echo_m;
+    return ratio > 1 &&
+           (span == Span::kWholeLog || (ratio < kBriefDepthRatio &&
+                                        border_of(piece, -side, stats).kind != PieceBorder::kSoft));
+  };
+  return hides(-1) || hides(1);
+}
+
+/// The steady and grazing beams around a piece, if the body or the view's end shuts them in
+/// closely.
+std::optional<SteadyPiece> window_around(SteadyPiece piece, const FanStats& stats,
+                                         const BeamMask& blind) {
+  const std::ptrdiff_t widest = 2 * stats.beams_in(kNearWallSpreadDeg);
+  for (const int side : {-1, 1}) {
+    std::ptrdiff_t& edge = side < 0 ? piece.first : piece.last;
+    while (stats.has(edge + side) && !is_blind_at(edge + side, stats, blind)) {
+      edge += side;
+      if (!(stats[edge].steady || stats[edge].grazes()) || piece.last - piece.first > widest)
+        return std::nullopt;
+    }
+  }
+  if (!stats.has(piece.first - 1) && !stats.has(piece.last + 1)) return std::nullopt;
+  return piece;
+}
+
+/// Whether a window has the moving scene so close by that it shows neither a wall nor open space.
+bool is_body_too(const SteadyPiece& window, const FanStats& stats) {
+  if (window.last - window.first < stats.beams_in(kSliverDeg)) return true;
+  const bool turned = may_have_turned(stats.tally().viewpoints());
+  for (std::ptrdiff_t index = window.first; index <= window.last; ++index) {
+    if (stats[index].echoes() ? stats[index].echo_m > kNearWallM : !turned) return false;
+  }
+  const std::ptrdiff_t spread = stats.beams_in(kNearWallSpreadDeg);
+  for (std::ptrdiff_t index = window.last - spread; index <= window.first + spread; ++index) {
+    if (!stats.has(index) || stats[index].steady || stats[index].grazes()) continue;
+    if (shows_many_depths(stats.seen(index))) return true;
+  }
+  return false;
+}
+
+/// The beams that join the body through this piece, if any do.
+std::optional<SteadyPiece> joining(const SteadyPiece& piece, const FanStats& stats, Span span,
+                                   const BeamMask& blind) {
+  if (is_in_front_of_body(piece, stats, span, blind)) return piece;
+  const std::optional<SteadyPiece> window = window_around(piece, stats, blind);
+  return window && is_body_too(*window, stats) ? window : std::nullopt;
+}
+
+}  // namespace
+
+BlindBeams find_blind_beams(const RangeTally& tally, double max_body_m, Span span) {
+  const FanStats stats(tally, max_body_m);
+  const std::size_t count = tally.fan().count;
+  BlindBeams found{BeamMask(count), BeamMask(count)};
+
+  if (tally.views() >= FanStats::kLeastViews) {
+    const std::vector<SteadyPiece> pieces = rigid_pieces(stats, max_body_m);
+    for (const SteadyPiece& piece : pieces) mark_if_body(piece, stats, span, found.blind);
+    for (bool grew = true; std::exchange(grew, false);) {
+      for (const SteadyPiece& piece : pieces) {
+        if (found.blind[piece.first] != 0) continue;
+        const std::optional<SteadyPiece> joined = joining(piece, stats, span, found.blind);
+        if (!joined) continue;
+        mark_beams(joined->first, joined->last, stats, found.blind);
+        grew = true;
+      }
+    }
+  }
+  for (std::size_t beam = 0; beam < count; ++beam) {
+    found.doubtful[beam] =
+        stats[static_cast<std::ptrdiff_t>(beam)].steady && found.blind[beam] == 0;
+  }
+  return found;
+}
+
+}  // namespace navmend::lidar

@@ -1,0 +1,144 @@
+#include "navmend/lidar/body_finder.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "lidar/blind/blind_beams.hpp"
+#include "lidar/blind/load_tracker.hpp"
+
+namespace navmend::lidar {
+namespace {
+
+/// Anything narrower is the fringe of something else, or chance.
+constexpr std::size_t kLeastLoadBeams = 3;
+constexpr double kLeastLoadDeg = 2;
+constexpr double kLeastSilentLoadDeg = 8;
+/// The surfaces of one load come and go within this of each other.
+constexpr Duration kSameTime = std::chrono::seconds(3);
+
+/// For each beam, what the body gives there, if it blocks that beam.
+using BeamEchoes = std::vector<std::optional<BeamEcho>>;
+
+/// Calls `take(sector, echoes)` for each run of blocked beams.
+template <class Take>
+void for_each_sector(const BeamEchoes& beams, const BeamFan& fan, double margin_steps, Take take) {
+  BeamMask mask(beams.size());
+  std::transform(beams.begin(), beams.end(), mask.begin(),
+                 [](const auto& echo) { return echo.has_value(); });
+  for (const Sector& sector : sectors_of(mask, fan, margin_steps)) {
+    std::vector<BeamEcho> echoes;
+    for (const std::size_t beam : beams_in(sector, fan)) {
+      if (beams[beam]) echoes.push_back(*beams[beam]);
+    }
+    take(sector, echoes);
+  }
+}
+
+bool is_wide_enough(const Sector& sector, const std::vector<BeamEcho>& echoes) {
+  const bool echoing = std::any_of(echoes.begin(), echoes.end(), std::mem_fn(&BeamEcho::exists));
+  return echoes.size() >= kLeastLoadBeams &&
+         sector.width_deg() >= (echoing ? kLeastLoadDeg : kLeastSilentLoadDeg);
+}
+
+/// Joins the episodes that came and went together.
+std::vector<Episode> joined_by_time(std::vector<Episode> episodes) {
+  std::stable_sort(episodes.begin(), episodes.end(), [](const Episode& a, const Episode& b) {
+    return a.echoes.size() > b.echoes.size();
+  });
+  std::vector<Episode> joined;
+  for (Episode& episode : episodes) {
+    const auto same = std::find_if(joined.begin(), joined.end(), [&](const Episode& other) {
+      return std::chrono::abs(other.first - episode.first) <= kSameTime &&
+             std::chrono::abs(other.last - episode.last) <= kSameTime;
+    });
+    if (same == joined.end()) {
+      joined.push_back(std::move(episode));
+    } else {
+      same->echoes.insert(same->echoes.end(), episode.echoes.begin(), episode.echoes.end());
+    }
+  }
+  return joined;
+}
+
+}  // namespace
+
+void describe(BlindOptions& options, OptionTable& table) {
+  table
+      .add("max_body_range", options.max_body_m,
+           "How far from the scanner, in metres, the body may echo")
+      .within(0.05, 20);
+}
+
+struct BodyFinder::State {
+  double max_body_m;
+  ViewFilter views;
+  RangeTally tally;
+  LoadTracker loads;
+  Ranges ranges_m{};
+  Time first_view{};  ///< When the scene first changed,
+  Time last_view{};   ///< and when it last did.
+};
+
+BodyFinder::BodyFinder(const BeamFan& fan, bool upside_down, const BlindOptions& options)
+    : state_(std::make_unique<State>(State{options.max_body_m, ViewFilter(options.max_body_m),
+                                           RangeTally(fan, upside_down),
+                                           LoadTracker(fan, upside_down, options.max_body_m)})) {}
+
+BodyFinder::~BodyFinder() = default;
+
+void BodyFinder::add(const Scan& scan) {
+  State& state = *state_;
+  resample(scan, state.tally.fan(), state.ranges_m);
+  const bool is_view = state.views.add(state.ranges_m, scan.odom_from_scanner);
+  state.tally.add_scan(state.ranges_m);
+  state.loads.add(scan.time, state.ranges_m, scan.odom_from_scanner, is_view);
+  if (!is_view) return;
+  state.tally.add_view(state.ranges_m, scan.odom_from_scanner);
+  if (state.tally.views() <= 2) state.first_view = scan.time;
+  state.last_view = scan.time;
+}
+
+FoundBody BodyFinder::found(double margin_steps) const {
+  const State& state = *state_;
+  const BeamFan& fan = state.tally.fan();
+  const BlindBeams whole = find_blind_beams(state.tally, state.max_body_m, Span::kWholeLog);
+  BeamEchoes body(fan.count);
+  for (std::size_t beam = 0; beam < fan.count; ++beam) {
+    if (whole.blind[beam] != 0) body[beam] = fit_echo(state.tally.sample(), beam, state.max_body_m);
+  }
+
+  FoundBody found;
+  for (const Episode& episode : joined_by_time(state.loads.episodes())) {
+    // What lasted throughout is the body, though something often stood in front of it.
+    const bool is_body = episode.first <= state.first_view + kSameTime &&
+                         episode.last >= state.last_view - kSameTime;
+    BeamEchoes further(fan.count);
+    for (const BeamEcho& echo : episode.echoes) {
+      std::optional<BeamEcho>& known = body[echo.beam];
+      if (whole.doubtful[echo.beam] != 0) continue;  // The whole log knows better than a window.
+      if (!known || !is_one_surface(known->range_m, echo.range_m)) further[echo.beam] = echo;
+    }
+    for_each_sector(further, fan, margin_steps, [&](const Sector& sector, const auto& echoes) {
+      const auto is_free = [&](const BeamEcho& echo) { return !body[echo.beam]; };
+      if (!is_wide_enough(sector, echoes)) return;
+      if (is_body && std::all_of(echoes.begin(), echoes.end(), is_free)) {
+        for (const BeamEcho& echo : echoes) body[echo.beam] = echo;
+      } else {
+        found.loads.push_back({sector, bands_of(echoes, fan), episode.first, episode.last});
+      }
+    });
+  }
+  std::stable_sort(found.loads.begin(), found.loads.end(),
+                   [](const Load& a, const Load& b) { return a.first < b.first; });
+
+  for_each_sector(body, fan, margin_steps, [&](const Sector& sector, const auto& echoes) {
+    found.blind.push_back(sector);
+    const Body bands = bands_of(echoes, fan);
+    found.body.insert(found.body.end(), bands.begin(), bands.end());
+  });
+  found.doubtful = sectors_of(whole.doubtful, fan);
+  found.views = state.tally.views();
+  return found;
+}
+
+}  // namespace navmend::lidar
