@@ -72,9 +72,10 @@ TEST(TextTables, ReadUnitSignsInLatin1AsInUtf8) {
 }
 
 TEST(TextTables, RefuseAnAccountantsNegativeNumber) {
-  for (const std::string cell : {"(1.5)", "1.5-"}) {
-    EXPECT_THAT(refusal_of("time_s,x,y\n0,1,2\n1," + cell + ",2\n2,1,2\n"),
-                HasSubstr("is not a number"));
+  for (const char* bytes :
+       {"time_s,x,y\n0,(1.5),2\n", "time_s,x,y\n0,1.5-,2\n", "time_s,lat,lon\n0,46,7.25-\n",
+        "time_s,(10),0,10\n0,1,2,3\n", "time_s,10-,0,10\n0,1,2,3\n"}) {
+    EXPECT_THAT(refusal_of(bytes), HasSubstr("is not a number")) << bytes;
   }
 }
 

@@ -119,6 +119,18 @@ void refuse_small_units(const TableLayout& layout, const Input& input) {
   }
 }
 
+/// A column headed like "(180)" was meant as a beam, and must not pass as a further column.
+void refuse_unreadable_angles(const Columns& columns, const Place& place) {
+  for (const int index : columns.further) {
+    const std::string& name = columns.names[index];
+    if (std::any_of(name.begin(), name.end(), is_digit) &&
+        name.find_first_not_of("0123456789.,+-() ") == std::string::npos) {
+      throw InputError(place, fmt::format("{} heads a column, and is not a number", excerpt(name)),
+                       "head a beam by its angle, as in -12.5");
+    }
+  }
+}
+
 /// Gives each column of bounds the beam whose number it bears.
 void find_bounds(const Columns& columns, const Place& place, TableBeams& beams) {
   std::vector<std::size_t> beam_at(columns.names.size());
@@ -168,6 +180,7 @@ TableBeams find_beams(const TableLayout& layout, const Input& input) {
   if (list) {
     beams.fan = listed_fan(layout);
   } else {
+    refuse_unreadable_angles(columns, place);
     beams = on_even_grid(in_sweep_order(columns.ranges, !columns.ranges_are_counted), place);
     find_bounds(columns, place, beams);
   }

@@ -145,8 +145,9 @@ std::optional<double> parse_degrees(std::string_view cell) {
   if (cell.empty() || cell.size() > kLongestNumber) return std::nullopt;
   std::string text = to_lower(cell);
   bool negative = text[0] == '-';
+  if (negative) text[0] = ' ';
   for (char* letter : {&text.front(), &text.back()}) {
-    if (std::string_view("nsew-").find(*letter) == std::string_view::npos) continue;
+    if (std::string_view("nsew").find(*letter) == std::string_view::npos) continue;
     negative = negative || *letter == 's' || *letter == 'w';
     *letter = ' ';
   }
