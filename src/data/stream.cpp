@@ -8,8 +8,9 @@ std::string_view to_string(Kind kind) {
 }
 
 std::string_view suffix_of(Role role) {
-  constexpr std::string_view kSuffixes[] = {
-      "", "", "_masked", "_filled", "_bound", "_bridged", "_matched", "_forecast", "_alarm"};
+  constexpr std::string_view kSuffixes[] = {"",          "",         "_masked",  "_filled",
+                                            "_bound",    "_bridged", "_matched", "_fit",
+                                            "_forecast", "_alarm"};
   return kSuffixes[static_cast<int>(role)];
 }
 

@@ -140,6 +140,31 @@ std::string encode_path(const std::vector<Pose>& poses, const std::string& frame
   return wire::encode_list(messages, frame, time, ros);
 }
 
+TopicType bool_type(Ros ros) {
+  if (ros == Ros::k1) return {"std_msgs/Bool", "8b94c1b53db61fb6aed406028ad6332a", "bool data\n"};
+  return {"std_msgs/msg/Bool",
+          "RIHS01_feb91e995ff9ebd09c0cb3d2aed18b11077585839fb5db80193b62d74528f6c9", ""};
+}
+
+TopicType float_type(Ros ros) {
+  if (ros == Ros::k1)
+    return {"std_msgs/Float32", "73fcbf46b49191e672908e50842a83d4", "float32 data\n"};
+  return {"std_msgs/msg/Float32",
+          "RIHS01_7170d3d8f841f7be3172ce5f4f59f3a4d7f63b0447e8b33327601ad64d83d6e2", ""};
+}
+
+std::string encode_bool(bool value, Ros ros) {
+  std::string bytes;
+  wire::WireWriter(bytes, ros)("data", value);
+  return bytes;
+}
+
+std::string encode_float(float value, Ros ros) {
+  std::string bytes;
+  wire::WireWriter(bytes, ros)("data", value);
+  return bytes;
+}
+
 std::optional<Time> decode_clock(std::string_view bytes, Ros ros) {
   try {
     wire::msg::Stamp stamp;

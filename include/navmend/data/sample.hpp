@@ -8,6 +8,7 @@
 #include "navmend/core/motion.hpp"
 #include "navmend/data/alarm.hpp"
 #include "navmend/data/forecast.hpp"
+#include "navmend/data/pose_check.hpp"
 #include "navmend/data/scan.hpp"
 #include "navmend/data/scan_match.hpp"
 #include "navmend/data/stream.hpp"
@@ -28,10 +29,10 @@ struct Envelope {
 /// One message, row or epoch of a stream.
 struct Sample {
   /// Empty for a type that navmend does not know, and for a message that it could not decode.
-  /// TfLinks and VelocityCommand come on streams of Kind::kOther, and so do the last three, which
-  /// only the engine makes.
+  /// Those from TfLinks on come on streams of Kind::kOther, and only the engine makes the last
+  /// four.
   using Value = std::variant<std::monostate, Scan, Fix, Imu, Odometry, Pose, TfLinks,
-                             VelocityCommand, ScanMatch, Forecast, Alarm>;
+                             VelocityCommand, MapUpdate, ScanMatch, PoseCheck, Forecast, Alarm>;
 
   StreamPtr stream;
   Time log_time;  ///< When it was recorded or received. In a text file, the same as time().

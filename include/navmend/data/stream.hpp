@@ -25,6 +25,7 @@ enum class Role : std::uint8_t {
   kBound,    ///< Only ever read from a bag.
   kBridged,  ///< Fixes, with one for each lost epoch.
   kMatched,  ///< A ScanMatch for each scan. Bags store none of the roles from here on.
+  kChecked,  ///< A PoseCheck for each scan that a pose was held against.
   kForecast,
   kAlarm,
 };

@@ -54,6 +54,12 @@ TopicType path_type(Ros ros);
 std::string encode_path(const std::vector<Pose>& poses, const std::string& frame, Time time,
                         Ros ros);
 
+/// A std_msgs/Bool, and a std_msgs/Float32.
+TopicType bool_type(Ros ros);
+TopicType float_type(Ros ros);
+std::string encode_bool(bool value, Ros ros);
+std::string encode_float(float value, Ros ros);
+
 /// Empty if the bytes are no rosgraph_msgs/Clock.
 std::optional<Time> decode_clock(std::string_view bytes, Ros ros);
 

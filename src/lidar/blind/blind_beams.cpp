@@ -16,15 +16,53 @@ constexpr double kSliverDeg = 3;
 constexpr double kNearWallM = 0.6;
 constexpr double kNearWallSpreadDeg = 30;
 
-bool has_turned(const std::vector<Pose2>& viewpoints) {
-  return std::any_of(viewpoints.begin(), viewpoints.end(), [&](const Pose2& pose) {
-    return std::abs(wrap_angle(pose.yaw_rad - viewpoints.front().yaw_rad)) >= kLeastTurnRad;
-  });
-}
-
 /// True without odometry, where the borders must do alone.
 bool may_have_turned(const std::vector<Pose2>& viewpoints) {
-  return viewpoints.empty() || has_turned(viewpoints);
+  return viewpoints.empty() ||
+         std::any_of(viewpoints.begin(), viewpoints.end(), [&](const Pose2& pose) {
+           return std::abs(wrap_angle(pose.yaw_rad - viewpoints.front().yaw_rad)) >= kLeastTurnRad;
+         });
+}
+
+/// Whether odometry shows that things which other views saw lay well within reach in most beams of
+/// a silent piece. Open space can last through a window, but it hides nothing.
+bool hides_seen_things(const SteadyPiece& piece, const FanStats& stats) {
+  constexpr std::size_t kViewsApart = 3;
+  constexpr double kWellWithinReach = 0.7;
+  constexpr int kLeastViews = 5;
+  constexpr double kLeastShare = 0.8;
+  const RangeTally& tally = stats.tally();
+  const std::vector<Ranges>& views = tally.sample();
+  const std::vector<Pose2>& poses = tally.viewpoints();
+  if (poses.size() != views.size()) return false;
+
+  const BeamFan& fan = tally.fan();
+  const double turn = tally.is_upside_down() ? -1 : 1;
+  std::vector<Pose2> points;
+  for (std::size_t view = 0; view < views.size(); view += kViewsApart) {
+    for (std::size_t beam = 0; beam < fan.count; ++beam) {
+      if (!std::isfinite(views[view][beam]) || stats[static_cast<std::ptrdiff_t>(beam)].steady)
+        continue;
+      points.push_back(poses[view] * Pose2{0, 0, turn * fan.angle_rad(beam)} *
+                       Pose2{views[view][beam]});
+    }
+  }
+  std::vector<int> due(fan.count);  // In how many views each beam should have had a return.
+  for (std::size_t view = 0; view < views.size(); view += 2) {
+    const Pose2 scanner_from_odom = poses[view].inverse();
+    BeamMask is_due(fan.count);
+    for (const Pose2& point : points) {
+      const Pose2 seen = scanner_from_odom * point;
+      if (seen.distance_m() > kWellWithinReach * stats.reach_m()) continue;
+      if (const auto beam = fan.nearest(turn * std::atan2(seen.y_m, seen.x_m))) is_due[*beam] = 1;
+    }
+    for (std::size_t beam = 0; beam < fan.count; ++beam) due[beam] += is_due[beam];
+  }
+  double hidden = 0;
+  for (std::ptrdiff_t index = piece.first; index <= piece.last; ++index) {
+    hidden += due[stats.beam(index)] >= kLeastViews ? 1 : 0;
+  }
+  return hidden >= kLeastShare * static_cast<double>(piece.last - piece.first + 1);
 }
 
 /// The pieces that are fixed to the robot, if they are its at all. A piece that is too narrow to
@@ -78,13 +116,14 @@ void mark_if_body(const SteadyPiece& piece, const FanStats& stats, Span span, Be
   const PieceBorder before = border_of(piece, -1, stats);
   const PieceBorder after = border_of(piece, 1, stats);
   const auto [better, worse] = std::minmax(before.kind, after.kind);
-  const std::vector<Pose2>& viewpoints = stats.tally().viewpoints();
   const bool is_brief = span == Span::kWindow;
-  const bool could_be_scene =
-      stats[piece.first].echoes()
-          ? is_circled(piece, stats) || (is_brief && worse == PieceBorder::kSoft)
-          : worse == PieceBorder::kSoft || !(is_brief ? has_turned : may_have_turned)(viewpoints);
-  if (better != PieceBorder::kSharp || could_be_scene) return;
+  const bool echoes = stats[piece.first].echoes();
+  if (better != PieceBorder::kSharp || (worse == PieceBorder::kSoft && (is_brief || !echoes)))
+    return;
+  const bool is_body = echoes     ? !is_circled(piece, stats)
+                       : is_brief ? hides_seen_things(piece, stats)
+                                  : may_have_turned(stats.tally().viewpoints());
+  if (!is_body) return;
   mark_beams(piece.first - before.fringe, piece.last + after.fringe, stats, blind);
 }
 
