@@ -105,7 +105,7 @@ report::Json engine_cost(const Request& request) {
 report::Json tracker_cost(const Request& request) {
   track::Listeners listeners;
   listeners.on_forecast = [](const track::Forecast& /*made*/) {};
-  track::Tracker tracker(request.read<track::ForecastOptions>(), {}, listeners);
+  track::TrajectoryMonitor tracker(request.read<track::ForecastOptions>(), {}, listeners);
   return streaming_cost(samples_of(request), Kind::kPose,
                         [&](Sample&& sample) { tracker.add(*sample.get<Pose>()); });
 }

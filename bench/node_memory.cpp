@@ -63,7 +63,7 @@ int main(int argc, char** argv) {
     std::fflush(stdout);
   }
   node.stop();
-  for (const io::Diagnostic& status : node.diagnostics()) {
+  for (const rosmsg::Diagnostic& status : node.diagnostics()) {
     for (const auto& [key, value] : status.values) {
       if (key == "dropped" || key == "failed")
         fmt::print("{} {}: {}\n", status.subject, key, value);

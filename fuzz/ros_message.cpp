@@ -6,14 +6,14 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace navmend;
-  using io::Ros;
+  using rosmsg::Ros;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   for (const char* name :
        {"sensor_msgs/LaserScan", "sensor_msgs/NavSatFix", "sensor_msgs/Imu",
         "sensor_msgs/MagneticField", "nav_msgs/Odometry", "geometry_msgs/PoseStamped",
         "geometry_msgs/PoseWithCovarianceStamped", "tf2_msgs/TFMessage", "geometry_msgs/Twist",
         "geometry_msgs/TwistStamped"}) {
-    const io::RosType& type = *io::find_ros_type(name);
+    const rosmsg::RosType& type = *rosmsg::find_ros_type(name);
     for (const auto& [from, to] : {std::pair(Ros::k1, Ros::k2), {Ros::k2, Ros::k1}}) {
       Sample sample;
       std::string translated;

@@ -5,7 +5,7 @@
 
 #include "navmend/base/error.hpp"
 #include "navmend/base/model_file.hpp"
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace navmend;
@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const InputError&) {
     return 0;
   }
-  track::Tracker tracker(options, {}, {});
+  track::TrajectoryMonitor tracker(options, {}, {});
   for (int row = 0; row < 30; ++row) {
     const Time time = time_from_seconds(row / 10.0);
     tracker.add(Pose{time, 0.1 * row, 0.001 * row * row, kNaN, 0.02 * row});

@@ -70,7 +70,7 @@ def group() -> Group:
         forecast = Job("forecast", POSES, "csv", **options)
         cases += forecast.cases(f"`forecast`, `{method}`", "CLI", "Python")
         cases += Job("push poses", POSES, None, **options).cases(
-            f"`Tracker::add`, `{method}`", "C++"
+            f"`TrajectoryMonitor::add`, `{method}`", "C++"
         )
 
     arma = Job("fit arma", POSES, ar_order=AR_ORDER, ma_order=MA_ORDER)

@@ -86,7 +86,7 @@ inline std::array<Column, 7> columns_of(Pose& pose) {
            {"roll_rad", &pose.roll_rad}}};
 }
 
-inline std::array<Column, 8> columns_of(io::ForecastTable::Row& row) {
+inline std::array<Column, 8> columns_of(io::ForecastRow& row) {
   return {{{"time_s", &row.time},
            {"step", &row.step},
            {"x_m", &row.x_m},

@@ -92,7 +92,7 @@ py::tuple run(std::string_view name, const Paths& paths, const Tables& tables,
   const Settings settings = keywords.settings(jobs::options_of(command));
   PythonMonitor monitor(on_progress);
   const auto log = std::make_shared<MadeStreams>();
-  std::deque<io::ForecastTable::Row> forecasts;
+  std::deque<io::ForecastRow> forecasts;
   std::deque<track::Alarm> alarms;
   const bool writes_a_log = !output.empty() && (name == "repair" || name == "convert");
   const bool to_bag =
@@ -127,7 +127,7 @@ py::dict read(const Paths& paths, const Keywords& keywords, const py::object& on
     const py::gil_scoped_release no_gil;
     const io::Log log = jobs::open_log({paths, {}}, options, monitor);
     const Census census =
-        jobs::read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
+        jobs::read_placed(log, wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
           const bool has_row = sample.stream->kind != Kind::kOther && sample.value.index() != 0;
           if (has_row && is_wanted(*sample.stream))
             streams.add(*sample.stream, std::move(sample.value));

@@ -35,7 +35,7 @@ std::optional<Time> time_of(std::optional<double> seconds) {
 }
 
 py::dict table_of_steps(const Forecast& forecast) {
-  std::deque<io::ForecastTable::Row> steps;
+  std::deque<io::ForecastRow> steps;
   for (std::size_t step = 0; step < forecast.steps.size(); ++step) {
     steps.push_back(jobs::forecast_row(forecast, step));
   }
@@ -58,8 +58,8 @@ py::list as_rows(AllMade&& all) {
 py::list as_messages(const AllMade& all, const LiveEngine& engine) {
   py::list messages;
   for (const Sample& made : all) {
-    io::encode_added(
-        made, io::Ros::k2, engine.estimates_as(), [&](Role role, const std::string& bytes) {
+    rosmsg::encode_added(
+        made, rosmsg::Ros::k2, engine.estimates_as(), [&](Role role, const std::string& bytes) {
           messages.append(py::make_tuple(
               made.stream->made_from->name + std::string(suffix_of(role)), py::bytes(bytes)));
         });
@@ -78,11 +78,11 @@ py::list push_row(LiveEngine& engine, const std::string& stream, const py::dict&
 
 py::list push_message(LiveEngine& engine, const std::string& topic, std::string_view type_name,
                       std::string bytes, std::optional<double> arrival_s) {
-  const io::RosType* type = io::find_ros_type(type_name);
+  const rosmsg::RosType* type = rosmsg::find_ros_type(type_name);
   if (type == nullptr) throw UsageError(fmt::format("navmend does not read {}", type_name));
   Sample sample;
   sample.log_time = time_of(arrival_s).value_or(Time());
-  if (!type->decode(bytes, io::Ros::k2, sample)) {
+  if (!type->decode(bytes, rosmsg::Ros::k2, sample)) {
     throw InputError({topic}, fmt::format("the bytes are no {} in CDR", type_name));
   }
   if (auto* links = sample.get<TfLinks>()) links->is_static = ends_with(topic, "tf_static");

@@ -76,7 +76,7 @@ void LiveEngine::follow(const std::string& stream, Kind kind, Monitor& monitor) 
 std::vector<Sample> LiveEngine::push(const std::string& stream, Sample sample,
                                      std::optional<Time> arrival, Monitor& monitor) {
   const auto lock = lock_unfinished();
-  const io::RosType* type = io::ros_type_of(sample.value);
+  const rosmsg::RosType* type = rosmsg::ros_type_of(sample.value);
   if (type == nullptr) return {};
   sample.stream = stream_named(stream, type->facts().kind, monitor);
   // tf may be stamped ahead, or long ago, and must not move the clock.

@@ -71,7 +71,7 @@ py::dict scan_table(std::deque<Scan>& scans) {
 
 }  // namespace
 
-py::dict forecast_table(std::deque<io::ForecastTable::Row>& rows) {
+py::dict forecast_table(std::deque<io::ForecastRow>& rows) {
   py::dict table = table_of(rows);
   if (rows.empty() || std::isnan(rows.front().place.lat_deg)) {
     for (const char* name : {"lat_deg", "lon_deg"}) table.attr("pop")(name);

@@ -38,7 +38,7 @@ py::dict table_of(std::deque<Row>& rows) {
 }
 
 /// Only the forecast of a track of fixes has degrees.
-py::dict forecast_table(std::deque<io::ForecastTable::Row>& rows);
+py::dict forecast_table(std::deque<io::ForecastRow>& rows);
 
 /// A scan or a fix that the engine made.
 py::dict row_of(Sample::Value& value);

@@ -52,7 +52,7 @@ constexpr std::uint32_t kOutgoingQueue = 100;  ///< For each subscriber.
 
 class RoscppTransport final : public node::Transport {
  public:
-  [[nodiscard]] io::Ros ros() const override { return io::Ros::k1; }
+  [[nodiscard]] rosmsg::Ros ros() const override { return rosmsg::Ros::k1; }
   [[nodiscard]] std::string node_name() const override { return ros::this_node::getName(); }
 
   [[nodiscard]] std::string resolve(const std::string& topic) const override {
@@ -64,7 +64,7 @@ class RoscppTransport final : public node::Transport {
     throw UsageError("a topic's name is empty");
   }
 
-  Publish advertise(const std::string& topic, const io::TopicType& type) override {
+  Publish advertise(const std::string& topic, const rosmsg::TopicType& type) override {
     ros::AdvertiseOptions options(topic, kOutgoingQueue, type.checksum, type.name, type.definition);
     options.has_header = false;  // Or roscpp would rewrite the bytes of each message.
     return [publisher = handle_.advertise(options)](const std::string& bytes) {

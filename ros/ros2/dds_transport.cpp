@@ -120,7 +120,7 @@ class Reader {
                          [](dds_entity_t, dds_sample_lost_status_t lost, void* self) {
                            static_cast<Reader*>(self)->subscription_.lost(lost.total_count_change);
                          });
-    const io::RosType* known = io::find_ros_type(type_);
+    const rosmsg::RosType* known = rosmsg::find_ros_type(type_);
     const Qos qos = make_qos(reliable_, subscription_.latched,
                              known == nullptr ? "" : known->facts().type_hash);
     return dds_create_reader(participant, topic_.get(), qos.get(), listener.get());
@@ -159,14 +159,14 @@ class DdsTransport final : public node::Transport {
             "wait");
   }
 
-  [[nodiscard]] io::Ros ros() const override { return io::Ros::k2; }
+  [[nodiscard]] rosmsg::Ros ros() const override { return rosmsg::Ros::k2; }
   [[nodiscard]] std::string node_name() const override { return arguments_.node_name(); }
   [[nodiscard]] std::string resolve(const std::string& topic) const override {
     return arguments_.resolve(topic);
   }
 
   /// Reliable, which serves best-effort subscribers too.
-  Publish advertise(const std::string& topic, const io::TopicType& type) override {
+  Publish advertise(const std::string& topic, const rosmsg::TopicType& type) override {
     const dds_entity_t made =
         checked(create_opaque_topic(participant_, "rt" + topic, dds_type_name(type.name)),
                 "make the topic " + topic);

@@ -3,7 +3,7 @@
 namespace navmend::engine {
 namespace {
 
-track::Tracker jump_finder(const std::shared_ptr<PoseFindings>& found) {
+track::TrajectoryMonitor jump_finder(const std::shared_ptr<PoseFindings>& found) {
   track::ForecastOptions options;
   options.method = track::Method::kCv;
   options.history = 4;

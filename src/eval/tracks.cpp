@@ -32,14 +32,14 @@ track::ForecastOptions options_for(const track::Shape& shape, Method method) {
   return {method, shape.history, shape.horizon, shape.rate_hz, {}, nullptr};
 }
 
-void feed(track::Tracker& tracker, const std::vector<Pose>& poses, std::size_t from,
+void feed(track::TrajectoryMonitor& tracker, const std::vector<Pose>& poses, std::size_t from,
           std::size_t to) {
   for (std::size_t i = from; i < to; ++i) tracker.add(poses[i]);
 }
 
 track::Shape shape_for(const std::vector<Pose>& poses, track::ForecastOptions options) {
   options.method = Method::kCv;
-  track::Tracker tracker(options, {}, {});
+  track::TrajectoryMonitor tracker(options, {}, {});
   for (std::size_t i = 0; i < poses.size() && tracker.summary().poses == 0; ++i)
     tracker.add(poses[i]);
   tracker.finish();
@@ -60,7 +60,7 @@ TrackSplit split_track(const std::vector<Pose>& poses, double split, const track
     return direction < 0 && i == 1 ? 0 : i;
   };
   constexpr double kWarmPeriods = 500;
-  constexpr double kMostPeriods = track::Course::kMostMoves;
+  constexpr double kMostPeriods = track::MoveHistory::kMostMoves;
   return {periods_from_test(kMostPeriods, -1), periods_from_test(kWarmPeriods, -1), test,
           periods_from_test(kMostPeriods / 2, 1)};
 }
@@ -80,7 +80,7 @@ void run_trial(const std::vector<Pose>& poses, const TrackSplit& split, const tr
     if (!is_testing) return;
     ++contender.forecasts;
     score.fde_m += outcome.steps.back().error_m;
-    for (const track::Miss& miss : outcome.steps) {
+    for (const track::StepError& miss : outcome.steps) {
       score.ade_m += miss.error_m;
       score.coverage += miss.error_m <= miss.bound_m ? 1 : 0;
       if (miss.bend_rad < kLeastBendRad) continue;
@@ -91,7 +91,7 @@ void run_trial(const std::vector<Pose>& poses, const TrackSplit& split, const tr
 
   track::ForecastOptions options = options_for(shape, score.method);
   options.model = contender.model;
-  track::Tracker tracker(options, {}, listeners);
+  track::TrajectoryMonitor tracker(options, {}, listeners);
   const double learning_s = seconds_of(
       [&] { feed(tracker, poses, contender.model ? split.warm : split.first, split.test); });
   if (score.method == Method::kAuto) score.training_s = learning_s;
@@ -106,13 +106,14 @@ void run_trial(const std::vector<Pose>& poses, const TrackSplit& split, const tr
   score.nlade_m /= static_cast<double>(contender.curved_steps);
 }
 
-void add_ensembles(const track::Course& course, const track::TrainOptions& options,
+void add_ensembles(const track::MoveHistory& move_history, const track::TrainOptions& options,
                    TrackScores& scores, std::vector<Contender>& contenders,
                    learn::Progress progress) {
   track::Shape shape = scores.shape;
   shape.method = Method::kMmp;
   std::optional<track::Ensemble> ensemble;
-  const double learners_s = seconds_of([&] { ensemble.emplace(course, shape, options, progress); });
+  const double learners_s =
+      seconds_of([&] { ensemble.emplace(move_history, shape, options, progress); });
   for (const auto& [name, optimizer] : track::named<pareto::Optimizer>(pareto::kOptimizerNames)) {
     pareto::Front front;
     const double search_s =
@@ -129,7 +130,7 @@ void add_ensembles(const track::Course& course, const track::TrainOptions& optio
 }
 
 /// Fits the methods that the options ask for.
-void add_contenders(const track::Course& course, const TrackTrialOptions& options,
+void add_contenders(const track::MoveHistory& move_history, const TrackTrialOptions& options,
                     TrackScores& scores, std::vector<Contender>& contenders,
                     learn::Progress progress) {
   const auto wants = [&](Method method) {
@@ -144,22 +145,22 @@ void add_contenders(const track::Course& course, const TrackTrialOptions& option
     contender.score.method = shape.method = method;
     contender.score.training_s = seconds_of([&] {
       contender.model = std::make_shared<track::Model>(
-          train_learner(course, shape, options.learners, half.part(track::kLearners.size())));
+          train_learner(move_history, shape, options.learners, half.part(track::kLearners.size())));
     });
   }
-  if (wants(Method::kMmp)) add_ensembles(course, options.learners, scores, contenders, half);
+  if (wants(Method::kMmp)) add_ensembles(move_history, options.learners, scores, contenders, half);
 }
 
-track::Course course_of(const std::vector<Pose>& poses, const TrackSplit& split,
-                        const track::Shape& shape) {
-  track::Course course;
+track::MoveHistory course_of(const std::vector<Pose>& poses, const TrackSplit& split,
+                             const track::Shape& shape) {
+  track::MoveHistory move_history;
   track::Listeners listeners;
-  listeners.on_move = [&](const track::Move& move) { course.add(move); };
+  listeners.on_move = [&](const track::Move& move) { move_history.add(move); };
   track::WatchOptions trusting;
   trusting.trusts_poses = true;
-  track::Tracker tracker(options_for(shape, Method::kCv), trusting, listeners);
+  track::TrajectoryMonitor tracker(options_for(shape, Method::kCv), trusting, listeners);
   feed(tracker, poses, split.first, split.test);
-  return course;
+  return move_history;
 }
 
 }  // namespace

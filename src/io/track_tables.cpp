@@ -26,7 +26,7 @@ ForecastTable::ForecastTable(const std::filesystem::path& path, bool has_height,
                           has_place ? ",lat_deg,lon_deg" : ""));
 }
 
-void ForecastTable::write(const Row& row) {
+void ForecastTable::write(const ForecastRow& row) {
   row_.time(row.time).whole(row.step);
   row_.rounded(row.x_m, kMetreDecimals).rounded(row.y_m, kMetreDecimals);
   if (has_height_) row_.rounded(row.z_m, kMetreDecimals);

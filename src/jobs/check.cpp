@@ -109,7 +109,7 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
   std::optional<Sketch> sketch;
   if (!files.report.empty()) sketch.emplace(options.log);
   engine::Wiring wiring(options.log);
-  const Census census = read_placed(log, wiring, "Checking", {true, false}, [&](Sample&& sample) {
+  const Census census = read_placed(log, wiring, "Checking", io::kValuesOnly, [&](Sample&& sample) {
     surveys.add(sample, options);
     if (!sketch || (sample.stream->is_added() && !wiring.is_named(*sample.stream))) return;
     sketch->draw(sample);

@@ -31,7 +31,7 @@ std::vector<StreamCount> copy_all(const io::Log& log, const LogOptions& options,
 std::vector<StreamCount> copy_one(const io::Log& log, const LogOptions& options,
                                   engine::Wiring& wiring, const std::vector<Kind>& kinds,
                                   Sink& sink) {
-  const Census census = read_placed(log, wiring, "Reading", {true, false},
+  const Census census = read_placed(log, wiring, "Reading", io::kValuesOnly,
                                     [&](Sample&& sample) { sink.preview(sample); });
   const StreamPtr stream = Selection(log, census, options.streams).one(kinds);
   read_placed(log, wiring, "Converting", {}, [&](Sample&& sample) {

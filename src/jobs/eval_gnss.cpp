@@ -48,7 +48,7 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   const io::Log log = open_log(files, options.log, monitor);
   engine::Wiring wiring(options.log);
   const Census census =
-      read_placed(log, wiring, "Reading", {true, false}, [](Sample&& /*sample*/) {});
+      read_placed(log, wiring, "Reading", io::kValuesOnly, [](Sample&& /*sample*/) {});
   const Selection selection(log, census, options.log.streams);
   const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
   const bool has_sensors =
@@ -61,13 +61,13 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   const auto is_used = [&](Sample& sample) {
     return wiring.keep_aids(sample) || sample.stream->name == fixes.stream->name;
   };
-  log.read("Studying", {true, false}, [&](Sample&& sample) {
+  log.read("Studying", io::kValuesOnly, [&](Sample&& sample) {
     if (!is_used(sample)) return;
     trials.preview(sample);
     if (const Fix* fix = sample.get<Fix>()) paper.add(*fix);
   });
   trials.end_preview();
-  log.read("Scoring", {true, false}, [&](Sample&& sample) {
+  log.read("Scoring", io::kValuesOnly, [&](Sample&& sample) {
     if (is_used(sample)) trials.push(sample);
   });
 

@@ -26,7 +26,7 @@ struct TestedScans {
       if (scan != nullptr && sample.stream->name == name) take(*scan);
     };
     engine::Wiring own = wiring;
-    read_placed(log, own, step, {true, false}, take_own, true);
+    read_placed(log, own, step, io::kValuesOnly, take_own, true);
   }
 
   const io::Log& log;
@@ -38,7 +38,7 @@ struct TestedScans {
 TestedScans pick_scans(const io::Log& log, const LogOptions& options) {
   std::map<std::string, engine::ScanSurvey> surveys;
   engine::Wiring wiring(options);
-  const Census census = read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
+  const Census census = read_placed(log, wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
     if (const Scan* scan = sample.get<Scan>()) {
       surveys.try_emplace(sample.stream->name, engine::MaskOptions{}).first->second.add(*scan);
     }

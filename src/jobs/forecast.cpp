@@ -14,7 +14,7 @@ void describe(ForecastOptions& options, OptionTable& table) {
   describe(options.log, table);
 }
 
-io::ForecastTable::Row forecast_row(const Forecast& forecast, std::size_t index) {
+io::ForecastRow forecast_row(const Forecast& forecast, std::size_t index) {
   const Waypoint& at = forecast.steps[index];
   return {forecast.time, static_cast<int>(index) + 1, at.x_m, at.y_m, at.z_m,
           at.bound_m,    {at.lat_deg, at.lon_deg}};
@@ -32,7 +32,7 @@ report::Summary forecast(const Files& files, const ForecastOptions& options, Mon
   const auto write = [&](Sample&& made) {
     const Forecast* forecast = made.get<Forecast>();
     for (std::size_t step = 0; forecast != nullptr && step < forecast->steps.size(); ++step) {
-      const io::ForecastTable::Row row = forecast_row(*forecast, step);
+      const io::ForecastRow row = forecast_row(*forecast, step);
       table ? table->write(row) : files.memory->on_forecast(row);
     }
   };

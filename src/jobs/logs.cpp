@@ -20,6 +20,10 @@ std::string listed(const std::vector<StreamPtr>& streams) {
   return names.empty() ? "no navigation data" : fmt::format("{}", fmt::join(names, ", "));
 }
 
+bool is_repairable(const Stream& stream) {
+  return stream.kind == Kind::kScan || stream.kind == Kind::kFix;
+}
+
 std::vector<StreamPtr> navigation_streams(const std::vector<StreamCount>& streams) {
   std::vector<StreamPtr> found;
   for (const StreamCount& counted : streams) {
@@ -125,7 +129,7 @@ StreamPtr Selection::one(const std::vector<Kind>& kinds) const {
     if (end != left.begin()) left.erase(end, left.end());
   };
   prefer([this](const Stream& stream) { return is_named(stream); });
-  prefer([](const Stream& stream) { return stream.kind <= Kind::kFix; });
+  prefer(is_repairable);
   prefer([](const Stream& stream) { return stream.role != Role::kTfPose; });
   prefer([](const Stream& stream) { return !engine::is_ground_truth(stream); });
 
@@ -135,7 +139,7 @@ StreamPtr Selection::one(const std::vector<Kind>& kinds) const {
   for (const StreamPtr& named : named_) {
     const bool unreadable = named->kind == Kind::kOther;
     if (unreadable || (named_.size() == 1 && left.size() == 1 && left[0] != named &&
-                       (named->kind <= Kind::kFix || left[0]->kind > Kind::kFix))) {
+                       (is_repairable(*named) || !is_repairable(*left[0])))) {
       throw InputError({log_name_}, fmt::format("{} holds no samples of the kind needed here: {}",
                                                 named->name, fmt::join(words, " or ")));
     }

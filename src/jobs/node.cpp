@@ -37,9 +37,10 @@ class FaultLog {
  public:
   explicit FaultLog(Monitor& monitor) : monitor_(monitor) {}
 
-  void add(const std::vector<io::Diagnostic>& statuses) {
-    for (const io::Diagnostic& status : statuses) {
-      const std::string fault = status.level == io::Diagnostic::Level::kOk ? "" : status.message;
+  void add(const std::vector<rosmsg::Diagnostic>& statuses) {
+    for (const rosmsg::Diagnostic& status : statuses) {
+      const std::string fault =
+          status.level == rosmsg::Diagnostic::Level::kOk ? "" : status.message;
       if (std::exchange(faults_[status.subject], fault) == fault || fault.empty()) continue;
       monitor_.warn(fmt::format("{}: {}", status.subject, fault));
     }
@@ -50,9 +51,9 @@ class FaultLog {
   std::map<std::string, std::string> faults_;
 };
 
-report::Summary summarize_node(const std::vector<io::Diagnostic>& statuses) {
+report::Summary summarize_node(const std::vector<rosmsg::Diagnostic>& statuses) {
   report::Summary summary;
-  for (const io::Diagnostic& status : statuses) {
+  for (const rosmsg::Diagnostic& status : statuses) {
     report::Json& data = summary.data[status.subject];
     data["message"] = status.message;
     summary.text += printable(status.subject) + "\n";

@@ -34,7 +34,7 @@ std::optional<VelocityCommand> command_in(const Sample& sample) {
 Paces command_streams(const io::Log& log, const std::string& asked) {
   Paces told;
   Paces done;
-  log.read("Reading", {true, false}, [&](Sample&& sample) {
+  log.read("Reading", io::kValuesOnly, [&](Sample&& sample) {
     const std::optional<VelocityCommand> command = command_in(sample);
     if (!command || (!asked.empty() && sample.stream->name != asked)) return;
     const double time_s = to_seconds(command->time);
@@ -74,7 +74,7 @@ RecordedCommands::RecordedCommands(const SimulateOptions& options, Monitor& moni
 }
 
 twin::Commands RecordedCommands::replay() const {
-  return [source = std::shared_ptr<Source>(log_.open({true, false})),
+  return [source = std::shared_ptr<Source>(log_.open(io::kValuesOnly)),
           this]() -> std::optional<VelocityCommand> {
     while (const std::optional<Sample> sample = source->next()) {
       if (sample->stream->name != stream_) continue;

@@ -31,7 +31,7 @@ struct Survey {
 Survey survey(const io::Log& log, const RepairOptions& options, Sink* table) {
   std::map<std::string, engine::ScanSurvey> scans;
   Survey found{engine::Wiring(options.log)};
-  found.census = read_placed(log, found.wiring, "Reading", {true, false}, [&](Sample&& sample) {
+  found.census = read_placed(log, found.wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
     if (table != nullptr) table->preview(sample);
     found.copy.survey(sample);
     const Scan* scan = sample.get<Scan>();
@@ -172,7 +172,7 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
       sink->declare(added_stream(stream, Role::kFilled));
   }
   if (engine.wants_preview()) {
-    log.read("Studying", {true, false}, [&](Sample&& sample) {
+    log.read("Studying", io::kValuesOnly, [&](Sample&& sample) {
       if (feeds_engine(*sample.stream, repaired)) engine.preview(std::move(sample));
     });
     engine.end_preview();

@@ -20,7 +20,7 @@ TrackLog::TrackLog(const Files& files, const LogOptions& options, Monitor& monit
     if (!pose || !std::isfinite(pose->x_m + pose->y_m)) return;
     has_height_[sample.stream->name] |= std::isfinite(pose->z_m);
   };
-  for (const StreamPtr& stream : log_.read("Reading", {true, false}, survey))
+  for (const StreamPtr& stream : log_.read("Reading", io::kValuesOnly, survey))
     census_.declare(stream);
   stream_ = pick(Selection(log_, census_, options.streams));
   if (has_height_.count(stream_->name) == 0) {
@@ -60,7 +60,7 @@ const engine::TrackStage& TrackLog::play(std::string_view step, const engine::Tr
   engine_.emplace(engine::declared_only(), emit_drawn, wiring_);
   const engine::TrackStage& stage = engine_->follow(
       stream_, options, charts != nullptr ? charts->follow(stream_->name) : std::move(listeners));
-  log_.read(step, {true, false}, [&](Sample&& sample) {
+  log_.read(step, io::kValuesOnly, [&](Sample&& sample) {
     if (!engine::is_track(*sample.stream)) return;
     if (charts != nullptr) charts->add_to_track(sample);
     engine_->push(std::move(sample));
@@ -72,7 +72,7 @@ const engine::TrackStage& TrackLog::play(std::string_view step, const engine::Tr
 void TrackLog::read_poses(std::string_view step,
                           const std::function<void(const Pose&)>& take) const {
   engine::PoseTap tap;
-  log_.read(step, {true, false}, [&](Sample&& sample) {
+  log_.read(step, io::kValuesOnly, [&](Sample&& sample) {
     if (sample.stream->name != stream_->name) return;
     if (const std::optional<Pose> pose = tap.take(sample)) take(*pose);
   });
@@ -92,7 +92,7 @@ report::Summary TrackLog::thresholds(const track::TrackSummary& summary,
   made.data = {{"used_wheels", summary.used_wheels},
                {"false_alarms_per_hour", per_hour},
                {"false_alarm_rate_supported", shortfall.empty()},
-               {"routine_s", summary.routine_s}};
+               {"routine_s", summary.baseline_s}};
   if (!summary.used_wheels)
     made.text = "  No wheel odometry beside the poses, so slow drift goes unseen\n";
   if (!shortfall.empty()) made.text += fmt::format("  The log is {}\n", shortfall);

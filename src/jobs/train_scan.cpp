@@ -33,7 +33,7 @@ GatheredScans gather_scans(const io::Log& log, const std::vector<std::string>& n
   };
   std::optional<GatheredScans> gathered;
   std::map<std::string, FanTally> fans;
-  const Census census = read_placed(log, wiring, "Reading", {true, false}, [&](Sample&& sample) {
+  const Census census = read_placed(log, wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || scan->size() == 0) return;
     const std::string& name = sample.stream->name;
@@ -49,7 +49,7 @@ GatheredScans gather_scans(const io::Log& log, const std::vector<std::string>& n
   if (fan.count == 0) throw InputError({log.name()}, fmt::format("{} has no beams", name));
   if (!gathered || gathered->stream != name || !gathered->scans.fan().matches(fan)) {
     gathered = {name, {log.name(), fan}};
-    read_placed(log, wiring, "Reading", {true, false},
+    read_placed(log, wiring, "Reading", io::kValuesOnly,
                 [&](Sample&& sample) { gathered->add(sample); });
   }
   return std::move(*gathered);

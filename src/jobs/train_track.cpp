@@ -10,10 +10,10 @@
 namespace navmend::jobs {
 namespace {
 
-track::Model fit_ensemble(const track::Course& course, const track::Shape& shape,
+track::Model fit_ensemble(const track::MoveHistory& move_history, const track::Shape& shape,
                           const track::TrainOptions& learners, report::Summary& said,
                           learn::Progress progress) {
-  const track::Ensemble ensemble(course, shape, learners, progress);
+  const track::Ensemble ensemble(move_history, shape, learners, progress);
   const pareto::Front front = ensemble.front(learners.optimizer);
   const pareto::Solution& chosen = front[select(learners.selector, front)];
   said.append(report::summarize(chosen, learners));
@@ -25,9 +25,9 @@ track::Model fit_forecaster(TrackLog& log, engine::TrackOptions options,
                             const track::TrainOptions& learners, report::Summary& said,
                             Monitor& monitor) {
   const track::Method method = *std::exchange(options.forecast.method, track::Method::kCv);
-  track::Course course;
+  track::MoveHistory move_history;
   track::Listeners listeners;
-  listeners.on_move = [&](const track::Move& move) { course.add(move); };
+  listeners.on_move = [&](const track::Move& move) { move_history.add(move); };
   track::Shape shape = log.play("Resampling", options, {}, nullptr, listeners).summary().shape;
   shape.method = method;
 
@@ -35,8 +35,9 @@ track::Model fit_forecaster(TrackLog& log, engine::TrackOptions options,
   try {
     std::optional<track::Model> model;
     learn::Progress::follow(monitor, "Fitting", [&](learn::Progress progress) {
-      model = method == track::Method::kMmp ? fit_ensemble(course, shape, learners, said, progress)
-                                            : train_learner(course, shape, learners, progress);
+      model = method == track::Method::kMmp
+                  ? fit_ensemble(move_history, shape, learners, said, progress)
+                  : train_learner(move_history, shape, learners, progress);
     });
     return model.value();
   } catch (const Cancelled&) {

@@ -44,7 +44,7 @@ void Channel::work(Delivery&& delivery) {
   for (auto& [aid, name] : aids_) name = engine_->wiring().stream_for(aid, topic_.name);
 }
 
-void Channel::report(Time now, io::Diagnostic& status) const {
+void Channel::report(Time now, rosmsg::Diagnostic& status) const {
   const std::lock_guard lock(mutex_);
   report_work(now, status);
   for (const auto& [aid, name] : aids_) {

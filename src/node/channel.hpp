@@ -28,7 +28,7 @@ class Channel {
   void work(Delivery&& delivery);
 
   /// From any thread, but not during take_at_once().
-  void report(Time now, io::Diagnostic& status) const;
+  void report(Time now, rosmsg::Diagnostic& status) const;
 
   /// While the lane rests.
   [[nodiscard]] const engine::Engine& engine() const { return *engine_; }
@@ -44,7 +44,7 @@ class Channel {
   virtual void publish(const Sample& made, Steady::time_point received) = 0;
 
   /// Called with mutex() held.
-  virtual void report_work(Time now, io::Diagnostic& status) const = 0;
+  virtual void report_work(Time now, rosmsg::Diagnostic& status) const = 0;
 
   [[nodiscard]] const StreamPtr& stream() const { return stream_; }
 

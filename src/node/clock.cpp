@@ -34,7 +34,7 @@ void NodeClock::set(Time time) {
   now_ = std::max(now_, time);
 }
 
-void NodeClock::report(Duration max_silence, io::Diagnostic& status) const {
+void NodeClock::report(Duration max_silence, rosmsg::Diagnostic& status) const {
   if (is_simulated_ && !last_heard_) {
     status.say(Level::kWarn, "use_sim_time is set, but nothing has come on /clock");
   } else if (is_simulated_ && Steady::now() - *last_heard_ > max_silence) {

@@ -30,7 +30,7 @@ class NodeClock {
   /// How often it has jumped.
   [[nodiscard]] std::size_t era() const { return jumps_.total(); }
 
-  void report(Duration max_silence, io::Diagnostic& status) const;
+  void report(Duration max_silence, rosmsg::Diagnostic& status) const;
 
  private:
   /// After a smaller step back, as a time server makes, the clock waits. A looping bag is longer.

@@ -30,7 +30,7 @@ void FixChannel::publish(const Sample& bridged, Steady::time_point received) {
   latest_ = fix;
 }
 
-void FixChannel::report_work(Time now, io::Diagnostic& status) const {
+void FixChannel::report_work(Time now, rosmsg::Diagnostic& status) const {
   if (!last_measured_) {
     status.say(Level::kWarn, "no fix yet");
   } else if (latest_.origin != Origin::kMeasured) {

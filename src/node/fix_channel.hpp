@@ -16,7 +16,7 @@ class FixChannel final : public Channel {
  private:
   void wire(engine::Engine& engine) override;
   void publish(const Sample& bridged, Steady::time_point received) override;
-  void report_work(Time now, io::Diagnostic& status) const override;
+  void report_work(Time now, rosmsg::Diagnostic& status) const override;
 
   Outlet bridged_;
 

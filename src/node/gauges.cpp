@@ -25,7 +25,7 @@ double Latencies::quantile_ms(double share) const {
   return std::min(kLeastMs * std::pow(kBinRatio, bin), most_ms_);
 }
 
-void Latencies::report(const std::string& name, io::Diagnostic& status) const {
+void Latencies::report(const std::string& name, rosmsg::Diagnostic& status) const {
   status.values.emplace_back(name + "_median_ms", figure(quantile_ms(0.5)));
   status.values.emplace_back(name + "_p99_ms", figure(quantile_ms(0.99)));
   status.values.emplace_back(name + "_max_ms", figure(most_ms_));

@@ -12,7 +12,7 @@ namespace navmend::node {
 
 /// For the node's own delays. What it estimates depends on Time alone.
 using Steady = std::chrono::steady_clock;
-using Level = io::Diagnostic::Level;
+using Level = rosmsg::Diagnostic::Level;
 
 /// A figure as /diagnostics gives it: to the thousandth.
 std::string figure(double value);
@@ -44,7 +44,7 @@ class Latencies {
   [[nodiscard]] double quantile_ms(double share) const;
 
   /// Adds NAME_median_ms, NAME_p99_ms and NAME_max_ms.
-  void report(const std::string& name, io::Diagnostic& status) const;
+  void report(const std::string& name, rosmsg::Diagnostic& status) const;
 
  private:
   static constexpr double kLeastMs = 1e-3;

@@ -9,8 +9,8 @@
 namespace navmend::node {
 namespace {
 
-bool suits(const io::RosType& type, Kind kind) {
-  if (kind == Kind::kOther) return &type == io::ros_type_of(TfLinks());
+bool suits(const rosmsg::RosType& type, Kind kind) {
+  if (kind == Kind::kOther) return &type == rosmsg::ros_type_of(TfLinks());
   return type.facts().kind == kind || (kind == Kind::kPose && type.facts().kind == Kind::kOdometry);
 }
 
@@ -62,7 +62,7 @@ void Inlet::hear(Time now) {
 
 void Inlet::learn_type(std::string_view type_name) {
   type_name_ = type_name;
-  type_ = io::find_ros_type(type_name);
+  type_ = rosmsg::find_ros_type(type_name);
   if (type_ != nullptr && !suits(*type_, topic_.kind)) type_ = nullptr;
   if (type_ == nullptr) return;
 
@@ -72,13 +72,13 @@ void Inlet::learn_type(std::string_view type_name) {
   // A bag latches static links if it encodes them itself.
   if (!topic_.is_static_tf) {
     stream.encoding.syntax =
-        ros_ == io::Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2;
+        ros_ == rosmsg::Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2;
     stream.encoding.type = type_->name(ros_);
   }
   stream_ = std::make_shared<Stream>(std::move(stream));
 }
 
-void Inlet::report(Time now, Duration max_silence, io::Diagnostic& status) const {
+void Inlet::report(Time now, Duration max_silence, rosmsg::Diagnostic& status) const {
   const Duration silence = std::max(now - last_heard_, Duration{});
   if (topic_.chain) {
     if (!was_heard()) status.say(Level::kWarn, "silent: no moving links of tf join these frames");

@@ -13,7 +13,7 @@ namespace navmend::node {
 /// Turns one topic's messages into samples, and knows how the topic is doing.
 class Inlet {
  public:
-  Inlet(Topic topic, io::Ros ros) : topic_(std::move(topic)), ros_(ros) {}
+  Inlet(Topic topic, rosmsg::Ros ros) : topic_(std::move(topic)), ros_(ros) {}
 
   /// Empty for a message of another type and for a damaged one, which are counted.
   std::optional<Sample> read(std::string_view type_name, std::string_view bytes, Time now);
@@ -32,15 +32,15 @@ class Inlet {
   /// A topic of a usual name that nobody publishes is not.
   [[nodiscard]] bool is_in_use() const { return topic_.is_named || !type_name_.empty(); }
 
-  void report(Time now, Duration max_silence, io::Diagnostic& status) const;
+  void report(Time now, Duration max_silence, rosmsg::Diagnostic& status) const;
 
  private:
   void learn_type(std::string_view type_name);
 
   Topic topic_;
-  io::Ros ros_;
-  std::string type_name_;              ///< Of the latest message.
-  const io::RosType* type_ = nullptr;  ///< Null if that is of no use on this topic.
+  rosmsg::Ros ros_;
+  std::string type_name_;                  ///< Of the latest message.
+  const rosmsg::RosType* type_ = nullptr;  ///< Null if that is of no use on this topic.
   StreamPtr stream_;
   std::optional<TfChain> chain_;
   std::size_t chain_era_ = 0;

@@ -84,7 +84,7 @@ std::optional<std::string> Lane::attempt(Delivery delivery) const {
   }
 }
 
-void Lane::report(io::Diagnostic& status) const {
+void Lane::report(rosmsg::Diagnostic& status) const {
   const std::lock_guard lock(mutex_);
   if (dropped_.is_recent()) status.say(Level::kWarn, "overloaded: the oldest messages are dropped");
   if (failures_.is_recent()) status.say(Level::kError, last_failure_);

@@ -44,7 +44,7 @@ class Lane {
   void flush();
 
   /// Adds the drops and failures.
-  void report(io::Diagnostic& status) const;
+  void report(rosmsg::Diagnostic& status) const;
 
  private:
   static constexpr std::size_t kMaxLying = 32;

@@ -50,7 +50,7 @@ Lane::Work recording_to(Sink& record) {
 
 /// A topic, with the work on it if there is any.
 struct Route {
-  Route(const Topic& topic, io::Ros ros) : inlet(topic, ros) {}
+  Route(const Topic& topic, rosmsg::Ros ros) : inlet(topic, ros) {}
 
   /// For the inlet, and for a channel's work on the receiving thread. It is taken before the
   /// node's, so that a large message holds up no other topic while it is decoded.
@@ -101,7 +101,7 @@ struct Node::State {
   }
 
   void receive_clock(std::string_view bytes) {
-    const std::optional<Time> time = io::decode_clock(bytes, transport.ros());
+    const std::optional<Time> time = rosmsg::decode_clock(bytes, transport.ros());
     if (!time || *time < Time()) return;
     const std::lock_guard lock(mutex);
     clock.take(*time);
@@ -161,9 +161,9 @@ struct Node::State {
     }
   }
 
-  [[nodiscard]] std::vector<io::Diagnostic> diagnose() const {
+  [[nodiscard]] std::vector<rosmsg::Diagnostic> diagnose() const {
     const Duration max_silence = from_seconds(options.max_silence_s);
-    std::vector<io::Diagnostic> statuses(1);
+    std::vector<rosmsg::Diagnostic> statuses(1);
     statuses[0].subject = "node";
     std::unique_lock lock(mutex);
     clock.report(max_silence, statuses[0]);
@@ -178,7 +178,7 @@ struct Node::State {
       const std::string& name = route.inlet.topic().name;
       if (!route.inlet.was_heard()) unheard += (unheard.empty() ? "" : ",") + name;
       if (!route.inlet.is_in_use()) continue;
-      io::Diagnostic& status = statuses.emplace_back();
+      rosmsg::Diagnostic& status = statuses.emplace_back();
       status.subject = name;
       route.inlet.report(clock.now(), max_silence, status);
       if (!route.channel || !route.inlet.was_heard()) continue;
@@ -208,8 +208,8 @@ struct Node::State {
 Node::Node(Transport& transport, const std::vector<Topic>& topics, const NodeOptions& options,
            Sink* record)
     : state_(std::make_unique<State>(transport, options)) {
-  state_->publish_diagnostics =
-      transport.advertise(transport.resolve("/diagnostics"), io::diagnostics_type(transport.ros()));
+  state_->publish_diagnostics = transport.advertise(transport.resolve("/diagnostics"),
+                                                    rosmsg::diagnostics_type(transport.ros()));
   engine::WiringOptions wiring;
   for (const Topic& topic : topics) {
     if (topic.is_named && topic.is_aid()) wiring.streams.push_back(topic.name);
@@ -228,15 +228,15 @@ bool Node::tick() {
   if (!state.options.use_sim_time) state.post_tick();
   lock.unlock();
   if (!state.has_news.exchange(false) && Steady::now() < state.next_report) return false;
-  const std::vector<io::Diagnostic> statuses = state.diagnose();
+  const std::vector<rosmsg::Diagnostic> statuses = state.diagnose();
 
   state.next_report = Steady::now() + kReportPeriod;
-  state.publish_diagnostics(io::encode_diagnostics(statuses, state.transport.node_name().substr(1),
-                                                   now, state.transport.ros()));
+  state.publish_diagnostics(rosmsg::encode_diagnostics(
+      statuses, state.transport.node_name().substr(1), now, state.transport.ros()));
   return true;
 }
 
-std::vector<io::Diagnostic> Node::diagnostics() const { return state_->diagnose(); }
+std::vector<rosmsg::Diagnostic> Node::diagnostics() const { return state_->diagnose(); }
 
 void Node::flush() {
   for (Route& route : state_->routes) {

@@ -14,23 +14,23 @@ class Outlet {
   Outlet(Transport& transport, const Topic& source, Role role,
          EstimatesAs estimates_as = EstimatesAs::kMarked)
       : ros_(transport.ros()), estimates_as_(estimates_as) {
-    const io::RosType& type =
-        *(role == Role::kBridged ? io::ros_type_of(Fix()) : io::ros_type_of(Scan()));
+    const rosmsg::RosType& type =
+        *(role == Role::kBridged ? rosmsg::ros_type_of(Fix()) : rosmsg::ros_type_of(Scan()));
     const auto advertise = [&](Role own) {
       const std::string name = transport.resolve(source.name + std::string(suffix_of(own)));
-      topics_[own] = transport.advertise(name, io::topic_type(type, ros_));
+      topics_[own] = transport.advertise(name, rosmsg::topic_type(type, ros_));
     };
     if (role == Role::kFilled) advertise(Role::kBound);
     advertise(role);
   }
 
   void send(const Sample& made) {
-    io::encode_added(made, ros_, estimates_as_,
-                     [this](Role role, const std::string& bytes) { topics_.at(role)(bytes); });
+    rosmsg::encode_added(made, ros_, estimates_as_,
+                         [this](Role role, const std::string& bytes) { topics_.at(role)(bytes); });
   }
 
  private:
-  io::Ros ros_;
+  rosmsg::Ros ros_;
   EstimatesAs estimates_as_;
   std::map<Role, Transport::Publish> topics_;
 };

@@ -63,7 +63,7 @@ void ScanChannel::publish(const Sample& made, Steady::time_point received) {
   if (proposal) latest_.found = std::move(*proposal);
 }
 
-void ScanChannel::report_work(Time /*now*/, io::Diagnostic& status) const {
+void ScanChannel::report_work(Time /*now*/, rosmsg::Diagnostic& status) const {
   report_sectors(status);
   const auto& model = options_.fill.model;
   if (model && latest_.fan.count > 0 && !model->serves(latest_.fan)) {
@@ -75,7 +75,7 @@ void ScanChannel::report_work(Time /*now*/, io::Diagnostic& status) const {
   filled_latencies_.report("filled", status);
 }
 
-void ScanChannel::report_sectors(io::Diagnostic& status) const {
+void ScanChannel::report_sectors(rosmsg::Diagnostic& status) const {
   const Sectors& blind = mask_stage_.output()->blind;
   const bool is_configured = options_.blind || !blind.empty();
   const lidar::FoundBody& proposal = latest_.found;

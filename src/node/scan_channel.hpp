@@ -19,8 +19,8 @@ class ScanChannel final : public Channel {
  private:
   void wire(engine::Engine& engine) override;
   void publish(const Sample& made, Steady::time_point received) override;
-  void report_work(Time now, io::Diagnostic& status) const override;
-  void report_sectors(io::Diagnostic& status) const;
+  void report_work(Time now, rosmsg::Diagnostic& status) const override;
+  void report_sectors(rosmsg::Diagnostic& status) const;
 
   const engine::ScanOptions& options_;
 

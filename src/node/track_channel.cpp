@@ -23,7 +23,8 @@ TrackChannel::TrackChannel(Transport& transport, const Topic& topic,
                            const engine::WiringOptions& wiring, std::atomic<bool>& has_news)
     : Channel(topic, wiring, {engine::Aid::kWheels}),
       ros_(transport.ros()),
-      publish_(transport.advertise(transport.resolve(forecast_topic(topic)), io::path_type(ros_))),
+      publish_(
+          transport.advertise(transport.resolve(forecast_topic(topic)), rosmsg::path_type(ros_))),
       has_news_(has_news) {
   start();
 }
@@ -51,14 +52,14 @@ void TrackChannel::publish(const Sample& made, Steady::time_point received) {
     poses.push_back({time, step.x_m, step.y_m, step.z_m, /*yaw_rad=*/0});
     bounds_m.push_back(step.bound_m);
   }
-  publish_(io::encode_path(poses, made.frame, forecast.time, ros_));
+  publish_(rosmsg::encode_path(poses, made.frame, forecast.time, ros_));
 
   const std::lock_guard lock(mutex());
   latencies_.add(Steady::now() - received);
   bounds_m_ = std::move(bounds_m);
 }
 
-void TrackChannel::report_work(Time /*now*/, io::Diagnostic& status) const {
+void TrackChannel::report_work(Time /*now*/, rosmsg::Diagnostic& status) const {
   status.values.emplace_back("alarms", std::to_string(alarms_.total()));
   if (alarm_) {
     if (!alarm_->is_settled || alarms_.is_recent()) {

@@ -18,9 +18,9 @@ class TrackChannel final : public Channel {
  private:
   void wire(engine::Engine& engine) override;
   void publish(const Sample& made, Steady::time_point received) override;
-  void report_work(Time now, io::Diagnostic& status) const override;
+  void report_work(Time now, rosmsg::Diagnostic& status) const override;
 
-  io::Ros ros_;
+  rosmsg::Ros ros_;
   Transport::Publish publish_;
   std::atomic<bool>& has_news_;
 

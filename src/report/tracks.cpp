@@ -107,9 +107,9 @@ Summary summarize(const track::TrackSummary& summary, const std::vector<track::A
 }
 
 std::string shortfall_text(const track::TrackSummary& summary) {
-  if (summary.routine_s >= summary.needed_s) return {};
-  const std::string thresholds = summary.routine_s > 0
-                                     ? "extrapolated from " + duration_text(summary.routine_s)
+  if (summary.baseline_s >= summary.needed_s) return {};
+  const std::string thresholds = summary.baseline_s > 0
+                                     ? "extrapolated from " + duration_text(summary.baseline_s)
                                      : "still the wide ones of the start";
   return fmt::format(
       "too short to support the tolerated rate of false alarms: that takes {} of driving, and the "

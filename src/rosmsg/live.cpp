@@ -5,7 +5,7 @@
 #include "rosmsg/values.hpp"
 #include "rosmsg/wire.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 namespace wire {
 namespace {
 
@@ -177,4 +177,4 @@ std::optional<Time> decode_clock(std::string_view bytes, Ros ros) {
   }
 }
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

@@ -5,7 +5,7 @@
 #include "rosmsg/messages.hpp"
 #include "rosmsg/wire.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 
 bool is_map_type(std::string_view type_name) {
   return type_name == "nav_msgs/OccupancyGrid" || type_name == "nav_msgs/msg/OccupancyGrid";
@@ -55,4 +55,4 @@ bool decode_map(std::string_view bytes, Ros ros, Sample& sample) {
   return true;
 }
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

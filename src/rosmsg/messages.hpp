@@ -10,7 +10,7 @@
 
 /// The ROS messages that navmend understands. Each lists its fields once, for a visitor that reads
 /// them, writes them or spells their definition, in either generation.
-namespace navmend::io::wire::msg {
+namespace navmend::rosmsg::wire::msg {
 
 struct Message {
   static constexpr std::string_view kConstants{};
@@ -263,4 +263,4 @@ struct MagneticField : Message {
   }
 };
 
-}  // namespace navmend::io::wire::msg
+}  // namespace navmend::rosmsg::wire::msg

@@ -8,7 +8,7 @@
 #include "rosmsg/values.hpp"
 #include "rosmsg/wire.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 namespace wire {
 namespace {
 
@@ -189,4 +189,4 @@ Scan bounds_as_scan(const Scan& filled) {
   return bounds;
 }
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

@@ -7,7 +7,7 @@
 
 #include "navmend/rosmsg/detail/estimate_service.hpp"
 
-namespace navmend::io::wire {
+namespace navmend::rosmsg::wire {
 namespace {
 
 constexpr std::int64_t kNsPerSecond = 1'000'000'000;
@@ -278,4 +278,4 @@ void Pack::operator()(msg::TwistStamped& message) const {
   (*this)(message.twist);
 }
 
-}  // namespace navmend::io::wire
+}  // namespace navmend::rosmsg::wire

@@ -2,7 +2,7 @@
 
 #include "rosmsg/messages.hpp"
 
-namespace navmend::io::wire {
+namespace navmend::rosmsg::wire {
 
 /// Gives a sample the value and frames of a message, which it may take apart.
 struct Unpack {
@@ -50,4 +50,4 @@ struct Pack {
   [[nodiscard]] msg::Stamp stamp_of(Time time) const;
 };
 
-}  // namespace navmend::io::wire
+}  // namespace navmend::rosmsg::wire

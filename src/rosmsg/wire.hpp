@@ -11,7 +11,7 @@
 /// Visitors that read and write a message's fields. ROS 1 packs them little-endian. CDR starts with
 /// four bytes that name its byte order, aligns each number to its size from there on, and ends each
 /// string with a zero.
-namespace navmend::io::wire {
+namespace navmend::rosmsg::wire {
 
 inline constexpr std::size_t kCdrPrefixBytes = 4;
 
@@ -164,4 +164,4 @@ class WireWriter {
   Ros ros_;
 };
 
-}  // namespace navmend::io::wire
+}  // namespace navmend::rosmsg::wire

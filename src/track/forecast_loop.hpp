@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 #include "track/decimator.hpp"
 #include "track/dejitter.hpp"
 #include "track/model_state.hpp"
@@ -11,8 +11,8 @@
 
 namespace navmend::track {
 
-/// The work of a Tracker once the rate is known. About one pose a period is an epoch: epochs are
-/// watched and learnt from, and the poses between them only get a forecast.
+/// The work of a TrajectoryMonitor once the rate is known. About one pose a period is an epoch:
+/// epochs are watched and learnt from, and the poses between them only get a forecast.
 class ForecastLoop {
  public:
   /// The model state and the listeners must outlive it.

@@ -95,7 +95,8 @@ TEST(BagLimits, RefuseAScanOfTooManyBeams) {
 TEST(BagLimits, AllocateNothingForACountThatAMessageOnlyClaims) {
   const BagMemoryCap cap(20);
   Sample sample;
-  EXPECT_FALSE(find_ros_type("tf/tfMessage")->decode("\xFF\xFF\xFF\xFF", Ros::k1, sample));
+  EXPECT_FALSE(
+      rosmsg::find_ros_type("tf/tfMessage")->decode("\xFF\xFF\xFF\xFF", rosmsg::Ros::k1, sample));
 }
 
 TEST(BagLimits, StreamABagThatIsLargerThanTheMemory) {

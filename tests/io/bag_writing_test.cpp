@@ -96,7 +96,7 @@ RC_GTEST_PROP(BagRoundTrip, KeepsMotionThroughBothGenerations, ()) {
                                {sample_of(stream_of("/pose", Kind::kPose), pose),
                                 sample_of(stream_of("/odom", Kind::kOdometry), odometry)},
                                options);
-  const Samples bytes_only = read_bag(first, silent_monitor(), {false, true});
+  const Samples bytes_only = read_bag(first, silent_monitor(), {/*values=*/false, /*raw=*/true});
   const Samples back =
       read_bag(write_bag(scratch / (name == "a.bag" ? "b.mcap" : "b.bag"), bytes_only));
 

@@ -50,7 +50,7 @@ class RunNode : public testing::Test {
 constexpr std::array kAddedTopics = {"/scan_masked", "/scan_filled", "/scan_bound", "/fix_bridged"};
 
 TEST_F(RunNode, GivesTheBytesOfACausalRepairInBothGenerations) {
-  for (const auto& [ros, end] : {std::pair(io::Ros::k1, ".bag"), {io::Ros::k2, ".mcap"}}) {
+  for (const auto& [ros, end] : {std::pair(rosmsg::Ros::k1, ".bag"), {rosmsg::Ros::k2, ".mcap"}}) {
     const std::string bag = std::string("run") + end;
     simulate(bag);
     saved.read_sections(options);

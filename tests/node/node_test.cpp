@@ -9,7 +9,7 @@
 namespace navmend::node {
 namespace {
 
-using Level = io::Diagnostic::Level;
+using Level = rosmsg::Diagnostic::Level;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -68,14 +68,14 @@ class NodeTest : public testing::Test {
     std::vector<Value> values;
     for (const std::string& bytes : graph.published(topic)) {
       Sample sample;
-      EXPECT_TRUE(io::ros_type_of(Value())->decode(bytes, graph.ros(), sample));
+      EXPECT_TRUE(rosmsg::ros_type_of(Value())->decode(bytes, graph.ros(), sample));
       values.push_back(std::get<Value>(sample.value));
     }
     return values;
   }
 
-  io::Diagnostic status(const std::string& subject) {
-    for (const io::Diagnostic& found : node->diagnostics()) {
+  rosmsg::Diagnostic status(const std::string& subject) {
+    for (const rosmsg::Diagnostic& found : node->diagnostics()) {
       if (found.subject == subject) return found;
     }
     return {"absent", Level::kOk, {}, {}};
@@ -110,7 +110,7 @@ TEST_F(NodeTest, MasksFillsAndBoundsTheSavedSector) {
 }
 
 TEST_F(NodeTest, KeepsTheSequenceNumberOfRos1) {
-  test::MemoryTransport ros1(io::Ros::k1);
+  test::MemoryTransport ros1(rosmsg::Ros::k1);
   Node on_ros1(ros1, plan_topics(options, ros1, silent_monitor()), options);
   Sample scan = room_scan(1);
   scan.envelope.sequence = 7;

@@ -93,7 +93,7 @@ class Diary final : public Channel {
     if (made.stream->role != Role::kFilled) return;
     entries += made.get<Scan>()->base_from_scanner ? 'M' : 's';
   }
-  void report_work(Time /*now*/, io::Diagnostic& /*status*/) const override {}
+  void report_work(Time /*now*/, rosmsg::Diagnostic& /*status*/) const override {}
 };
 
 TEST(Channel, GetsTheStaticLinksWhenTheyChangeAndAgainInANewEra) {

@@ -23,7 +23,7 @@ std::vector<Value> decoded(const std::vector<std::string>& messages) {
   std::vector<Value> values;
   for (const std::string& bytes : messages) {
     Sample sample;
-    EXPECT_TRUE(io::ros_type_of(Value())->decode(bytes, io::Ros::k2, sample));
+    EXPECT_TRUE(rosmsg::ros_type_of(Value())->decode(bytes, rosmsg::Ros::k2, sample));
     values.push_back(std::get<Value>(sample.value));
   }
   return values;

@@ -6,7 +6,7 @@
 
 #include "navmend/base/detail/bytes.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 namespace {
 
 using namespace std::string_literals;
@@ -140,4 +140,4 @@ TEST(RosTypes, GiveAnEstimateTheStatusThatWasAskedFor) {
 }
 
 }  // namespace
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

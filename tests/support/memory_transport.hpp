@@ -13,7 +13,7 @@ namespace navmend::test {
 /// A ROS graph in memory, whose only other node is the test.
 class MemoryTransport final : public node::Transport {
  public:
-  explicit MemoryTransport(io::Ros ros = io::Ros::k2) : ros_(ros) {}
+  explicit MemoryTransport(rosmsg::Ros ros = rosmsg::Ros::k2) : ros_(ros) {}
 
   std::map<std::string, std::string> remappings;
   std::function<bool()> on_spin;
@@ -27,7 +27,7 @@ class MemoryTransport final : public node::Transport {
   }
 
   void send(const std::string& topic, const Sample& sample) {
-    const io::RosType& type = *io::ros_type_of(sample.value);
+    const rosmsg::RosType& type = *rosmsg::ros_type_of(sample.value);
     std::string bytes;
     type.encode(sample, ros_, EstimatesAs::kMarked, bytes);
     send(topic, type.name(ros_), bytes);
@@ -36,7 +36,7 @@ class MemoryTransport final : public node::Transport {
   void send_clock(Time time) {
     const std::int32_t stamp[] = {static_cast<std::int32_t>(to_ns(time) / 1'000'000'000),
                                   static_cast<std::int32_t>(to_ns(time) % 1'000'000'000)};
-    std::string bytes("\0\1\0\0", ros_ == io::Ros::k2 ? 4 : 0);
+    std::string bytes("\0\1\0\0", ros_ == rosmsg::Ros::k2 ? 4 : 0);
     send("/clock", "rosgraph_msgs/Clock", bytes.append(reinterpret_cast<const char*>(stamp), 8));
   }
 
@@ -56,7 +56,7 @@ class MemoryTransport final : public node::Transport {
     return published_[topic];
   }
 
-  [[nodiscard]] io::Ros ros() const override { return ros_; }
+  [[nodiscard]] rosmsg::Ros ros() const override { return ros_; }
   [[nodiscard]] std::string node_name() const override { return "/navmend"; }
 
   [[nodiscard]] std::string resolve(const std::string& topic) const override {
@@ -64,7 +64,7 @@ class MemoryTransport final : public node::Transport {
     return remappings.count(name) > 0 ? remappings.at(name) : name;
   }
 
-  Publish advertise(const std::string& topic, const io::TopicType& /*type*/) override {
+  Publish advertise(const std::string& topic, const rosmsg::TopicType& /*type*/) override {
     return [this, topic](const std::string& bytes) {
       if (!on_publish(topic)) return;
       const std::lock_guard lock(mutex_);
@@ -79,7 +79,7 @@ class MemoryTransport final : public node::Transport {
   bool spin(std::chrono::milliseconds /*at_most*/) override { return on_spin(); }
 
  private:
-  io::Ros ros_;
+  rosmsg::Ros ros_;
   std::map<std::string, Subscription> subscriptions_;
   std::mutex mutex_;
   std::map<std::string, std::vector<std::string>> published_;

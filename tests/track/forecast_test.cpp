@@ -166,7 +166,7 @@ TEST(Auto, AJumpDoesNotPassForSpeed) {
 }
 
 TEST(PaperLearners, EachBeatsConstantVelocityAndTheEnsembleKeepsUpWithTheBest) {
-  const Course course = run(test::drive({100, 10, 0.004}), by(Method::kCv)).course;
+  const MoveHistory course = run(test::drive({100, 10, 0.004}), by(Method::kCv)).course;
   const test::Drive later = test::drive({60, 10, 0.004, 0, false, 2});
   const double steady_m = run(later, by(Method::kCv)).error_m();
   double best_m = kInf;
@@ -196,7 +196,7 @@ TEST(PaperLearners, TheEnsembleIsTheWeightedMeanOfItsMembers) {
 }
 
 TEST(PaperLearners, SayWhenTheyLackPosesOrAModel) {
-  const Course course = run(test::drive({3})).course;
+  const MoveHistory course = run(test::drive({3})).course;
   EXPECT_THAT(test::error_of([&] { train_learner(course, shape_at_10_hz(Method::kLstm), {}); }),
               HasSubstr("too few poses to train lstm"));
   EXPECT_THAT(test::error_of<UsageError>([] { run({}, by(Method::kArma)); }),

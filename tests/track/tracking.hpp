@@ -18,7 +18,7 @@ struct Tracked {
   std::vector<Alarm> raised;
   std::vector<Alarm> alarms;  ///< Settled.
   int passed = 0;             ///< Residuals above their threshold.
-  Course course;
+  MoveHistory course;
   TrackSummary summary;
   std::shared_ptr<const Model> model;
 
@@ -28,7 +28,7 @@ struct Tracked {
     double count = 0;
     for (const Outcome& outcome : outcomes) {
       if (to_seconds(outcome.time) < from_s) continue;
-      for (const Miss& miss : outcome.steps) sum_m += miss.error_m;
+      for (const StepError& miss : outcome.steps) sum_m += miss.error_m;
       count += static_cast<double>(outcome.steps.size());
     }
     return sum_m / count;
@@ -38,7 +38,7 @@ struct Tracked {
 inline Tracked run(const test::Drive& drive, const ForecastOptions& forecast = {},
                    const WatchOptions& watch = {}) {
   Tracked told;
-  Tracker tracker(
+  TrajectoryMonitor tracker(
       forecast, watch,
       {[&](const Forecast& made) { told.forecasts.push_back(made); },
        [&](const Alarm& alarm) { (alarm.is_settled ? told.alarms : told.raised).push_back(alarm); },

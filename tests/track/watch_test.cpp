@@ -230,7 +230,7 @@ TEST(Watch, WheelsThatShareTheHoleTellByTheirPosesUnlessTheyWereReset) {
 // Its spins carry the yaw through +-pi thousands of times.
 TEST(Watch, EightHoursOfRoughDrivingAndCorrectionsRaiseAtMostOneAlarm) {
   const test::Drive drive = test::drive({8 * 3600, 10, 0.002, 0.05, true});
-  Tracker tracker({}, {}, {});
+  TrajectoryMonitor tracker({}, {}, {});
   for (std::size_t i = 0; i < drive.poses.size(); ++i) {
     tracker.add(drive.poses[i]);
     tracker.add(drive.wheels[i]);
@@ -238,7 +238,7 @@ TEST(Watch, EightHoursOfRoughDrivingAndCorrectionsRaiseAtMostOneAlarm) {
   tracker.finish();
   const TrackSummary summary = tracker.summary();
   EXPECT_LE(std::accumulate(summary.alarms.begin(), summary.alarms.end(), std::size_t{0}), 1U);
-  EXPECT_GT(summary.routine_s, 4 * 3600);
+  EXPECT_GT(summary.baseline_s, 4 * 3600);
 }
 
 TEST(Watch, StopsOfAPoseWithoutNoiseAreNoFreezes) {
@@ -274,7 +274,7 @@ TEST(Watch, TrainingMakesRareCorrectionsRoutineAndTheToleranceSetsHowManyAlarm) 
   WatchOptions watch;
   watch.trusts_poses = true;
   const Tracked taught = run(corrected(1), by(Method::kCv), watch);
-  EXPECT_LT(taught.summary.routine_s, taught.summary.needed_s);
+  EXPECT_LT(taught.summary.baseline_s, taught.summary.needed_s);
 
   const auto alarms_at = [&](double per_hour) {
     return run(corrected(2), by(*taught.model), {per_hour}).alarms.size();

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "navmend/engine/pose_tap.hpp"
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 namespace navmend::engine {
 
@@ -33,7 +33,7 @@ class PoseSurvey {
   std::shared_ptr<PoseFindings> found_;  ///< Shared with the tracker's listener.
   bool has_pose_ = false;
   PoseTap tap_;
-  track::Tracker tracker_;
+  track::TrajectoryMonitor tracker_;
 };
 
 }  // namespace navmend::engine

@@ -4,7 +4,7 @@
 
 #include "navmend/engine/pose_tap.hpp"
 #include "navmend/engine/stage.hpp"
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 namespace navmend::engine {
 
@@ -22,7 +22,7 @@ void describe(TrackOptions& options, OptionTable& table);
 /// it is given is the wheels.
 class TrackStage final : public Stage {
  public:
-  /// `listeners` hear the rest of what the tracker tells. Throws as track::Tracker does.
+  /// `listeners` hear the rest of what the tracker tells. Throws as track::TrajectoryMonitor does.
   TrackStage(const StreamPtr& stream, const TrackOptions& options, Emit emit,
              track::Listeners listeners);
 
@@ -44,7 +44,7 @@ class TrackStage final : public Stage {
   Time log_time_;  ///< Of the latest pose, like the frame.
   std::string frame_;
   PoseTap tap_;
-  track::Tracker tracker_;
+  track::TrajectoryMonitor tracker_;
 };
 
 }  // namespace navmend::engine

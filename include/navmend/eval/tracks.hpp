@@ -41,10 +41,10 @@ struct TrackScores {
   pareto::Front front;              ///< By the optimizer that was asked for.
 };
 
-/// Fits each method on the earlier poses and scores it on the later ones, through the Tracker that
-/// `forecast` runs. `mmp` is tried with each selector under the chosen optimizer, and with each
-/// other optimizer under the chosen selector. Of a long track it takes the 20,000 periods before
-/// the split and the 10,000 after. Throws Error if either side is too short.
+/// Fits each method on the earlier poses and scores it on the later ones, through the
+/// TrajectoryMonitor that `forecast` runs. `mmp` is tried with each selector under the chosen
+/// optimizer, and with each other optimizer under the chosen selector. Of a long track it takes the
+/// 20,000 periods before the split and the 10,000 after. Throws Error if either side is too short.
 TrackScores score_forecasters(const std::vector<Pose>& poses, const TrackTrialOptions& options,
                               Monitor& monitor = silent_monitor());
 

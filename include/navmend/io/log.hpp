@@ -19,6 +19,8 @@ struct Needs {
   bool raw = true;
 };
 
+inline constexpr Needs kValuesOnly{/*values=*/true, /*raw=*/false};
+
 /// A part of a log that is no file, such as a caller's arrays.
 struct HeldPart {
   std::string name;                               ///< For messages.

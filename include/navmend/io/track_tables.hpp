@@ -9,24 +9,24 @@
 
 namespace navmend::io {
 
+struct ForecastRow {
+  Time time;
+  int step = 1;
+  double x_m = 0;
+  double y_m = 0;
+  double z_m = 0;  ///< NaN leaves the cell empty.
+  double bound_m = 0;
+  LatLon place;
+};
+
 /// The CSV file that `forecast` writes. Both tables throw UsageError for the name of another
 /// format, and otherwise as TextOutput does.
 class ForecastTable {
  public:
-  struct Row {
-    Time time;
-    int step = 1;
-    double x_m = 0;
-    double y_m = 0;
-    double z_m = 0;  ///< NaN leaves the cell empty.
-    double bound_m = 0;
-    LatLon place;
-  };
-
   /// The flags add the column z_m, and the columns lat_deg and lon_deg.
   ForecastTable(const std::filesystem::path& path, bool has_height, bool has_place);
 
-  void write(const Row& row);
+  void write(const ForecastRow& row);
   void commit() { file_.commit(); }
 
  private:

@@ -14,7 +14,7 @@ struct ForecastOptions {
 void describe(ForecastOptions& options, OptionTable& table);
 
 /// One step of a forecast.
-io::ForecastTable::Row forecast_row(const Forecast& forecast, std::size_t index);
+io::ForecastRow forecast_row(const Forecast& forecast, std::size_t index);
 
 /// Writes the path ahead of every pose of one stream, seeing only the past.
 report::Summary forecast(const Files& files, const ForecastOptions& options,

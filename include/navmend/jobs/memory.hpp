@@ -18,7 +18,7 @@ struct Memory {
 
   // Where Files::output is empty, the job needs the one of these that takes its result.
   std::shared_ptr<Sink> log;  ///< Of `repair` and `convert`. It gets all that a bag would.
-  std::function<void(const io::ForecastTable::Row&)> on_forecast;
+  std::function<void(const io::ForecastRow&)> on_forecast;
   std::function<void(const track::Alarm&)> on_alarm;
 };
 

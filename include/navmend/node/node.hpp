@@ -27,7 +27,7 @@ class Node {
   bool tick();
 
   /// The status of the node itself, then that of each topic.
-  [[nodiscard]] std::vector<io::Diagnostic> diagnostics() const;
+  [[nodiscard]] std::vector<rosmsg::Diagnostic> diagnostics() const;
 
   /// Waits until all that has been received is worked off.
   void flush();

@@ -28,7 +28,7 @@ class Transport {
 
   virtual ~Transport() = default;
 
-  [[nodiscard]] virtual io::Ros ros() const = 0;
+  [[nodiscard]] virtual rosmsg::Ros ros() const = 0;
 
   /// With its namespace, as in "/robot1/navmend".
   [[nodiscard]] virtual std::string node_name() const = 0;
@@ -37,7 +37,7 @@ class Transport {
   /// Throws UsageError for a name that ROS does not allow.
   [[nodiscard]] virtual std::string resolve(const std::string& topic) const = 0;
 
-  virtual Publish advertise(const std::string& topic, const io::TopicType& type) = 0;
+  virtual Publish advertise(const std::string& topic, const rosmsg::TopicType& type) = 0;
   virtual void subscribe(Subscription subscription) = 0;
 
   /// Once it returns, no subscription is called any more.

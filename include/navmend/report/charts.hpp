@@ -5,7 +5,7 @@
 
 #include "navmend/data/sample.hpp"
 #include "navmend/report/summary.hpp"
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 namespace navmend::report {
 

@@ -12,7 +12,7 @@
 
 /// The ROS messages that only a running node sends or reads. Those that encode a stamp throw
 /// std::range_error as RosType::encode() does.
-namespace navmend::io {
+namespace navmend::rosmsg {
 
 /// What a publisher tells its subscribers of its messages.
 struct TopicType {
@@ -63,4 +63,4 @@ std::string encode_float(float value, Ros ros);
 /// Empty if the bytes are no rosgraph_msgs/Clock.
 std::optional<Time> decode_clock(std::string_view bytes, Ros ros);
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

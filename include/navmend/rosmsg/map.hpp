@@ -4,7 +4,7 @@
 
 #include "navmend/rosmsg/types.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 
 /// Whether this type, in either generation's spelling, is nav_msgs/OccupancyGrid.
 bool is_map_type(std::string_view type_name);
@@ -17,4 +17,4 @@ bool is_map_topic(std::string_view topic);
 /// Cells from 65 on are occupied, as for map_server, and those from 0 to 49 free.
 bool decode_map(std::string_view bytes, Ros ros, Sample& sample);
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

@@ -7,7 +7,7 @@
 #include "navmend/data/sample.hpp"
 #include "navmend/data/sink.hpp"
 
-namespace navmend::io {
+namespace navmend::rosmsg {
 
 /// A generation of ROS, and with it a way to serialise messages: ROS 1's own, or CDR.
 enum class Ros : std::uint8_t { k1, k2 };
@@ -60,4 +60,4 @@ const RosType* ros_type_of(const Sample::Value& value);
 /// The scan of TOPIC_bound that goes with a filled one: its ranges are the bounds.
 Scan bounds_as_scan(const Scan& filled);
 
-}  // namespace navmend::io
+}  // namespace navmend::rosmsg

@@ -14,7 +14,7 @@ using navmend::kAlarmKindNames;
 using navmend::Waypoint;
 
 /// How one step of a forecast turned out.
-struct Miss {
+struct StepError {
   double error_m = 0;
   double bound_m = 0;
   double bend_rad = 0;  ///< How far the true path turned there; 0 where noise could explain it.
@@ -23,7 +23,7 @@ struct Miss {
 /// A forecast whose last step has passed.
 struct Outcome {
   Time time;
-  std::vector<Miss> steps;
+  std::vector<StepError> steps;
 };
 
 }  // namespace navmend::track

@@ -14,7 +14,7 @@ namespace navmend::track {
 struct ModelState;
 
 /// All that has been learnt of a robot: the forecaster, its error bounds, and the
-/// alarms' baseline. It never changes; each Tracker learns on from a copy.
+/// alarms' baseline. It never changes; each TrajectoryMonitor learns on from a copy.
 class Model {
  public:
   /// Both throw InputError naming the file if it is no track model, or damaged.

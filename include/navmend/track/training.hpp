@@ -6,7 +6,7 @@
 
 #include "navmend/learn/progress.hpp"
 #include "navmend/pareto/selector.hpp"
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 namespace navmend::track {
 
@@ -30,8 +30,8 @@ struct TrainOptions {
 
 void describe(TrainOptions& options, OptionTable& table);
 
-/// The moves that a Tracker tells of, kept for the learners that need them all at once.
-class Course {
+/// The moves that a TrajectoryMonitor tells of, kept for the learners that need them all at once.
+class MoveHistory {
  public:
   static constexpr std::size_t kMostMoves = 20'000;  ///< Older ones are dropped.
 
@@ -44,16 +44,16 @@ class Course {
 };
 
 /// Fits `shape.method`, which is one of kLearners. The model's bounds and alarm thresholds are
-/// still blank: a Tracker learns them. Throws Error if the course is too short.
-Model train_learner(const Course& course, const Shape& shape, const TrainOptions& options,
-                    learn::Progress progress = {});
+/// still blank: a TrajectoryMonitor learns them. Throws Error if the history is too short.
+Model train_learner(const MoveHistory& move_history, const Shape& shape,
+                    const TrainOptions& options, learn::Progress progress = {});
 
-/// The first stage of `mmp`: every learner, fitted once without each block of the course. Its
+/// The first stage of `mmp`: every learner, fitted once without each block of the history. Its
 /// second stage is `model(front[select(selector, front)])`.
 class Ensemble {
  public:
-  /// Throws Error if the course is too short.
-  Ensemble(const Course& course, const Shape& shape, const TrainOptions& options,
+  /// Throws Error if the history is too short.
+  Ensemble(const MoveHistory& move_history, const Shape& shape, const TrainOptions& options,
            learn::Progress progress = {});
 
   /// The best weightings by the paper's equation 2. Their variables are the weights of kLearners,

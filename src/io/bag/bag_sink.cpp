@@ -12,10 +12,11 @@ namespace {
 /// Consumers drop every beam of a scan whose range_max is 0, so a table's scans get this one.
 constexpr float kUnstatedRangeMaxM = 100;
 
-const RosType* type_of(Kind kind) {
+const rosmsg::RosType* type_of(Kind kind) {
   for (const Sample::Value& value :
        std::initializer_list<Sample::Value>{Scan(), Fix(), Imu(), Odometry(), Pose()}) {
-    if (const RosType* type = ros_type_of(value); type->facts().kind == kind) return type;
+    if (const rosmsg::RosType* type = rosmsg::ros_type_of(value); type->facts().kind == kind)
+      return type;
   }
   return nullptr;
 }
@@ -54,7 +55,7 @@ class BagSink final : public Sink {
     const Stream& stream = *sample.stream;
     if (stream.role == Role::kTfPose) return;
     if (sample.raw && is_ros(stream.encoding)) return topics_.copy(sample);
-    const RosType* type = ros_type_of(sample.value);
+    const rosmsg::RosType* type = rosmsg::ros_type_of(sample.value);
     if (type == nullptr) return;
 
     encoded_.insert(stream.name);
@@ -63,7 +64,7 @@ class BagSink final : public Sink {
     if (const auto* links = sample.get<TfLinks>()) {
       for (const TfLink& link : links->links) frames_in_tf_.insert(link.child);
     }
-    const RosType* recorded_as = known_type(stream.encoding);
+    const rosmsg::RosType* recorded_as = known_type(stream.encoding);
     topics_.encode(sample, recorded_as != nullptr ? *recorded_as : *type);
   }
 
@@ -99,19 +100,19 @@ class BagSink final : public Sink {
     } else if (!stream->is_added() && !scan.bounds_m.empty()) {
       write_repaired_row(std::move(sample));
     } else {
-      topics_.encode(sample, *ros_type_of(sample.value));
+      topics_.encode(sample, *rosmsg::ros_type_of(sample.value));
     }
   }
 
   /// The bounds go first, so that a reader never holds a scan without them.
   void write_filled(Sample filled, const std::string& recorded_topic) {
-    const RosType& type = *ros_type_of(filled.value);
+    const rosmsg::RosType& type = *rosmsg::ros_type_of(filled.value);
     const auto topic = [&](Role role) -> const StreamPtr& {
       return beside(*filled.stream, recorded_topic + std::string(suffix_of(role)));
     };
     topics_.encode({topic(Role::kBound),
                     filled.log_time,
-                    bounds_as_scan(*filled.get<Scan>()),
+                    rosmsg::bounds_as_scan(*filled.get<Scan>()),
                     filled.frame,
                     {},
                     nullptr,
@@ -129,7 +130,7 @@ class BagSink final : public Sink {
     for (std::size_t beam = 0; beam < scan.size(); ++beam) {
       if (scan.is_estimate(beam)) scan.ranges_m[beam] = kNaNf;
     }
-    topics_.encode(measured, *ros_type_of(measured.value));
+    topics_.encode(measured, *rosmsg::ros_type_of(measured.value));
     const std::string& topic = measured.stream->name;
     if (declared_.count(topic + std::string(suffix_of(Role::kFilled))) == 0) {
       write_filled(std::move(sample), topic);
@@ -147,14 +148,14 @@ class BagSink final : public Sink {
                       {},
                       {},
                       nullptr};
-    topics_.encode(link, *ros_type_of(link.value));
+    topics_.encode(link, *rosmsg::ros_type_of(link.value));
   }
 
   /// An Imu message has no magnetic field, so that goes on TOPIC_mag.
   void write_imu(const Sample& sample, const Imu& imu) {
     const bool has_field = has_any(imu.mag_ut);
     if (!has_field || has_any(imu.gyro_radps) || has_any(imu.accel_mps2)) {
-      topics_.encode(sample, *ros_type_of(sample.value));
+      topics_.encode(sample, *rosmsg::ros_type_of(sample.value));
     }
     if (!has_field) return;
     Sample field = sample;
@@ -163,7 +164,7 @@ class BagSink final : public Sink {
   }
 
   TopicWriter topics_;
-  const RosType& magnetic_field_ = *find_ros_type("sensor_msgs/MagneticField");
+  const rosmsg::RosType& magnetic_field_ = *rosmsg::find_ros_type("sensor_msgs/MagneticField");
   std::map<std::string, StreamPtr> declared_;
   std::set<std::string> encoded_;
   std::map<std::string, StreamPtr> besides_;

@@ -69,8 +69,8 @@ class BagSource final : public Source {
     const bool is_decoded = needs_.values && route.type != nullptr;
     // No writer takes a map's value, so a pass that copies messages has no use for it.
     const Stream& stream = *route.stream;
-    const bool is_map = needs_.values && !needs_.raw && is_map_type(stream.encoding.type) &&
-                        is_map_topic(stream.name);
+    const bool is_map = needs_.values && !needs_.raw && rosmsg::is_map_type(stream.encoding.type) &&
+                        rosmsg::is_map_topic(stream.name);
     // CDR starts with a zero, so this needs no word from metadata.yaml.
     if (route.is_cdr && (needs_.raw || is_decoded || is_map) &&
         starts_with(message.bytes, kZstdMagic)) {
@@ -81,7 +81,7 @@ class BagSource final : public Source {
     sample->log_time = message.log_time;
     sample->envelope = {message.transit, message.sequence, route.publisher};
     if (is_decoded) decode(message, route, *sample);
-    if (is_map) decode_map(message.bytes, generation_of(stream.encoding), *sample);
+    if (is_map) rosmsg::decode_map(message.bytes, generation_of(stream.encoding), *sample);
     if (needs_.raw) sample->raw = std::make_shared<const std::string>(message.bytes);
     return sample;
   }

@@ -68,21 +68,22 @@ std::unique_ptr<Sink> create_ros1(const std::filesystem::path& path, const Write
   refuse_pipe(path);
   const Compression compression =
       chosen_compression(path, options, {Compression::kBz2, Compression::kLz4});
-  return bag_sink(ros1::create(path, compression), {path, Ros::k1, false, options, monitor});
+  return bag_sink(ros1::create(path, compression),
+                  {path, rosmsg::Ros::k1, false, options, monitor});
 }
 
 std::unique_ptr<Sink> create_mcap(const std::filesystem::path& path, const WriteOptions& options,
                                   Monitor& monitor) {
   const Compression compression =
       chosen_compression(path, options, {Compression::kLz4, Compression::kZstd});
-  return bag_sink(mcap::create(path, compression), {path, Ros::k2, true, options, monitor});
+  return bag_sink(mcap::create(path, compression), {path, rosmsg::Ros::k2, true, options, monitor});
 }
 
 std::unique_ptr<Sink> create_db3(const std::filesystem::path& path, const WriteOptions& options,
                                  Monitor& monitor) {
   refuse_pipe(path);
   chosen_compression(path, options, {});
-  return bag_sink(db3::create(path), {path, Ros::k2, false, options, monitor});
+  return bag_sink(db3::create(path), {path, rosmsg::Ros::k2, false, options, monitor});
 }
 
 }  // namespace navmend::io::bag

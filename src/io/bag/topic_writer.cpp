@@ -26,12 +26,12 @@ bool is_latched(const Encoding& encoding) {
          qos.find("durability: transient_local") != std::string::npos;
 }
 
-Encoding standard_encoding(const RosType& type, Ros ros, bool latched) {
-  Encoding encoding{ros == Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2,
+Encoding standard_encoding(const rosmsg::RosType& type, rosmsg::Ros ros, bool latched) {
+  Encoding encoding{ros == rosmsg::Ros::k1 ? Encoding::Syntax::kRos1 : Encoding::Syntax::kRos2,
                     type.name(ros),
                     type.definition(ros),
                     {}};
-  if (ros == Ros::k1) {
+  if (ros == rosmsg::Ros::k1) {
     encoding.details[key::kMd5sum] = type.facts().md5sum;
     if (latched) encoding.details[key::kLatching] = "1";
   } else {
@@ -43,7 +43,7 @@ Encoding standard_encoding(const RosType& type, Ros ros, bool latched) {
 
 /// With the definition and checksum of a standard type, where older bags have none.
 Encoding completed(Encoding encoding) {
-  const RosType* type = known_type(encoding);
+  const rosmsg::RosType* type = known_type(encoding);
   if (type == nullptr) return encoding;
   Encoding standard = standard_encoding(*type, generation_of(encoding), false);
   if (encoding.definition.empty()) encoding.definition = standard.definition;
@@ -55,7 +55,8 @@ Encoding completed(Encoding encoding) {
 
 std::size_t TopicWriter::connect(const std::string& topic, Encoding encoding) {
   // ROS 1 latches each publisher's last message, so its publishers stay apart.
-  const auto publisher = target_.ros == Ros::k1 ? encoding.details : decltype(encoding.details)();
+  const auto publisher =
+      target_.ros == rosmsg::Ros::k1 ? encoding.details : decltype(encoding.details)();
   const auto [entry, is_new] =
       connections_.try_emplace({topic, encoding.type, publisher}, connections_.size());
   if (connections_.size() > kMaxConnections) {
@@ -67,13 +68,13 @@ std::size_t TopicWriter::connect(const std::string& topic, Encoding encoding) {
 
 /// ROS 2 replays every message of /tf_static to a late subscriber, and ROS 1 only the last of each
 /// publisher. So there each message that was no ROS 1 message before gets a publisher of its own.
-std::size_t TopicWriter::own_latch(const std::string& topic, const RosType& type,
+std::size_t TopicWriter::own_latch(const std::string& topic, const rosmsg::RosType& type,
                                    std::size_t connection) {
   constexpr std::size_t kMostPublishers = 64;
-  if (target_.ros != Ros::k1 || !is_static_tf(topic)) return connection;
+  if (target_.ros != rosmsg::Ros::k1 || !is_static_tf(topic)) return connection;
   const std::size_t number = static_links_++ % kMostPublishers;
   if (number == 0) return connection;
-  Encoding encoding = standard_encoding(type, Ros::k1, true);
+  Encoding encoding = standard_encoding(type, rosmsg::Ros::k1, true);
   encoding.details[key::kCaller] = fmt::format("/navmend_{}", number);
   return connect(topic, std::move(encoding));
 }
@@ -85,7 +86,7 @@ const TopicWriter::Outlet& TopicWriter::outlet_of(const StreamPtr& stream,
   if (!is_new) return outlet;
 
   const Encoding& encoding = publisher ? *publisher : stream->encoding;
-  const RosType* type = known_type(encoding);
+  const rosmsg::RosType* type = known_type(encoding);
   if (is_mcap_extra(encoding) && !target_.holds_mcap_extras) {
     leave_out(*stream, "is left out, since only an .mcap file can hold it");
   } else if (generation_of(encoding) == target_.ros) {
@@ -96,12 +97,12 @@ const TopicWriter::Outlet& TopicWriter::outlet_of(const StreamPtr& stream,
     outlet = {connect(stream->name, standard_encoding(*type, target_.ros, latched)), type};
   } else {
     leave_out(*stream, fmt::format("is left out, since navmend cannot translate {} to ROS {}",
-                                   encoding.type, target_.ros == Ros::k1 ? 1 : 2));
+                                   encoding.type, target_.ros == rosmsg::Ros::k1 ? 1 : 2));
   }
   return outlet;
 }
 
-void TopicWriter::declare(const StreamPtr& stream, const RosType* type) {
+void TopicWriter::declare(const StreamPtr& stream, const rosmsg::RosType* type) {
   if (is_ros(stream->encoding)) {
     outlet_of(stream, nullptr);
   } else if (type != nullptr) {
@@ -123,7 +124,7 @@ void TopicWriter::copy(const Sample& sample) {
   }
 }
 
-void TopicWriter::encode(const Sample& sample, const RosType& type) {
+void TopicWriter::encode(const Sample& sample, const rosmsg::RosType& type) {
   const StreamPtr& stream = sample.stream;
   const auto [entry, is_new] = encoded_.try_emplace({stream->name, &type});
   if (is_new && known_type(stream->encoding) == &type) {

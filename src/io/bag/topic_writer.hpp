@@ -15,7 +15,7 @@ namespace navmend::io::bag {
 /// The bag that is being written.
 struct Target {
   std::filesystem::path path;
-  Ros ros;
+  rosmsg::Ros ros;
   bool holds_mcap_extras;
   WriteOptions options;
   Monitor& monitor;
@@ -29,14 +29,14 @@ class TopicWriter {
       : writer_(std::move(writer)), target_(std::move(target)) {}
 
   /// Adds the stream's topic with no message, unless its type is unknown or cannot be stored.
-  void declare(const StreamPtr& stream, const RosType* type);
+  void declare(const StreamPtr& stream, const rosmsg::RosType* type);
 
   /// Stores the sample's raw ROS message: as it is, or else translated, or else not at all, with a
   /// warning.
   void copy(const Sample& sample);
 
   /// Stores the sample's value as a message of this type.
-  void encode(const Sample& sample, const RosType& type);
+  void encode(const Sample& sample, const rosmsg::RosType& type);
 
   void commit() { writer_->commit(); }
 
@@ -46,19 +46,21 @@ class TopicWriter {
   /// A topic in the output, and how messages get there.
   struct Outlet {
     std::optional<std::size_t> connection;  ///< Empty for one that is left out.
-    const RosType* translated = nullptr;    ///< Set where raw messages are of the other generation.
+    const rosmsg::RosType* translated =
+        nullptr;  ///< Set where raw messages are of the other generation.
   };
 
   const Outlet& outlet_of(const StreamPtr& stream, const Publisher& publisher);
   std::size_t connect(const std::string& topic, Encoding encoding);
-  std::size_t own_latch(const std::string& topic, const RosType& type, std::size_t connection);
+  std::size_t own_latch(const std::string& topic, const rosmsg::RosType& type,
+                        std::size_t connection);
   void store(const Sample& sample, std::size_t connection, std::string_view bytes, bool is_copy);
   void leave_out(const Stream& stream, std::string_view what_and_why);
 
   std::unique_ptr<Writer> writer_;
   Target target_;
   std::map<std::pair<StreamPtr, Publisher>, Outlet> outlets_;
-  std::map<std::pair<std::string, const RosType*>, std::size_t> encoded_;
+  std::map<std::pair<std::string, const rosmsg::RosType*>, std::size_t> encoded_;
   std::map<ConnectionKey, std::size_t> connections_;
   std::size_t static_links_ = 0;
   std::set<std::string> warned_of_;

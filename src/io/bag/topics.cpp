@@ -9,15 +9,15 @@ namespace navmend::io::bag {
 namespace {
 
 Kind kind_of(const Encoding& encoding) {
-  const RosType* type = known_type(encoding);
+  const rosmsg::RosType* type = known_type(encoding);
   return type == nullptr ? Kind::kOther : type->facts().kind;
 }
 
 }  // namespace
 
-const RosType* known_type(const Encoding& encoding) {
+const rosmsg::RosType* known_type(const Encoding& encoding) {
   const bool is_readable = is_ros(encoding) && encoding.details.count(key::kSerialization) == 0;
-  return is_readable ? find_ros_type(encoding.type) : nullptr;
+  return is_readable ? rosmsg::find_ros_type(encoding.type) : nullptr;
 }
 
 bool is_static_tf(std::string_view topic) { return ends_with(topic, "tf_static"); }
@@ -33,7 +33,7 @@ void Topics::route(const std::vector<Connection>& connections, std::vector<Route
     route.stream = stream_of(connection, kind_of(encoding));
     route.type = known_type(encoding);
     route.is_static_tf = is_static_tf(connection.topic);
-    route.is_cdr = generation_of(encoding) == Ros::k2 && !is_mcap_extra(encoding) &&
+    route.is_cdr = generation_of(encoding) == rosmsg::Ros::k2 && !is_mcap_extra(encoding) &&
                    encoding.details.count(key::kSerialization) == 0;
     route.publisher = publisher_of(route.stream, encoding);
   }
@@ -52,7 +52,7 @@ std::shared_ptr<const Encoding> Topics::publisher_of(const StreamPtr& stream,
 
 StreamPtr Topics::stream_of(const Connection& connection, Kind kind) {
   const Encoding& encoding = connection.encoding;
-  const RosType* known = known_type(encoding);
+  const rosmsg::RosType* known = known_type(encoding);
   StreamPtr& stream = by_type_[{
       connection.topic, known != nullptr ? known->name(generation_of(encoding)) : encoding.type,
       encoding.syntax}];

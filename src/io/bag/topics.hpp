@@ -13,7 +13,7 @@ namespace navmend::io::bag {
 /// How the messages of one connection become samples.
 struct Route {
   StreamPtr stream;
-  const RosType* type = nullptr;              ///< Null if navmend cannot decode them.
+  const rosmsg::RosType* type = nullptr;      ///< Null if navmend cannot decode them.
   std::shared_ptr<const Encoding> publisher;  ///< As in Envelope.
   bool is_static_tf = false;
   bool is_cdr = false;
@@ -49,14 +49,14 @@ class Topics {
 };
 
 /// Null unless the encoding is that of a ROS message that navmend understands.
-const RosType* known_type(const Encoding& encoding);
+const rosmsg::RosType* known_type(const Encoding& encoding);
 
 /// Also in a robot's namespace.
 bool is_static_tf(std::string_view topic);
 
 /// Requires ROS's syntax.
-inline Ros generation_of(const Encoding& encoding) {
-  return encoding.syntax == Encoding::Syntax::kRos1 ? Ros::k1 : Ros::k2;
+inline rosmsg::Ros generation_of(const Encoding& encoding) {
+  return encoding.syntax == Encoding::Syntax::kRos1 ? rosmsg::Ros::k1 : rosmsg::Ros::k2;
 }
 
 inline bool is_ros(const Encoding& encoding) {

@@ -29,7 +29,7 @@ std::optional<TimeUnit> unix_unit(double value) {
   return std::nullopt;
 }
 
-/// A guessed unit that puts the rows further apart than this is doubted.
+/// If a guessed unit puts the rows further apart than this, the user is asked for the unit.
 double longest_usual_step_s(Kind kind, bool is_unix_time) {
   if (kind == Kind::kImu) return 0.9;
   return is_unix_time ? 900 : 9;

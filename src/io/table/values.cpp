@@ -190,7 +190,7 @@ Fix fix_in(const RowCells& row, Time time) {
 
   std::optional<Origin> origin = stated_origin(row);
   const int service = count_from<int>(row.code(Field::kService), 0xFFFF);
-  if (const std::optional<FixMethod> method = estimate_service::method_in(service);
+  if (const std::optional<FixMethod> method = rosmsg::estimate_service::method_in(service);
       method && !origin) {
     origin = Origin::kEstimated;
     fix.method = *method;

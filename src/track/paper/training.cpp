@@ -15,7 +15,7 @@ constexpr int kLearnerCount = kLearners.size();
 using Weights = Eigen::Matrix<double, kLearnerCount, 1>;
 using Quadratic = Eigen::Matrix<double, kLearnerCount, kLearnerCount>;
 
-/// A part of the course, as the series of its axes.
+/// A part of the history, as the series of its axes.
 struct Series {
   learn::Stretches level;
   learn::Stretches vertical;  ///< Empty if it is flat.
@@ -24,7 +24,7 @@ struct Series {
 /// The moves whose index `takes`. No window spans the ends of a stretch, so none that is learnt
 /// from shares a move with one that is held out.
 template <class Takes>
-Series series_of(const Course& course, const Shape& shape, Takes takes) {
+Series series_of(const MoveHistory& move_history, const Shape& shape, Takes takes) {
   Series series;
   std::array<std::vector<double>, 3> axes;
   bool climbs = false;
@@ -35,8 +35,8 @@ Series series_of(const Course& course, const Shape& shape, Takes takes) {
     }
     axes = {};
   };
-  for (std::size_t i = 0; i < course.moves().size(); ++i) {
-    const Move& move = course.moves()[i];
+  for (std::size_t i = 0; i < move_history.moves().size(); ++i) {
+    const Move& move = move_history.moves()[i];
     climbs = climbs || move.way_m[2] != 0;
     if (!move.follows_last || !takes(i)) end_stretch();
     if (!takes(i)) continue;
@@ -98,14 +98,14 @@ void describe(TrainOptions& options, OptionTable& table) {
   table.add("seed", options.seed, "For the networks and the optimizer");
 }
 
-void Course::add(const Move& move) {
+void MoveHistory::add(const Move& move) {
   if (moves_.size() == kMostMoves) moves_.pop_front();
   moves_.push_back(move);
 }
 
-Model train_learner(const Course& course, const Shape& shape, const TrainOptions& options,
-                    learn::Progress progress) {
-  const Series series = series_of(course, shape, [](std::size_t) { return true; });
+Model train_learner(const MoveHistory& move_history, const Shape& shape,
+                    const TrainOptions& options, learn::Progress progress) {
+  const Series series = series_of(move_history, shape, [](std::size_t) { return true; });
   require_examples(series, shape);
   return model_of(shape, {fit_member(shape.method, series, shape, options, progress)});
 }
@@ -141,15 +141,16 @@ struct Ensemble::Members {
   double points = 0;
 };
 
-Ensemble::Ensemble(const Course& course, const Shape& shape, const TrainOptions& options,
+Ensemble::Ensemble(const MoveHistory& move_history, const Shape& shape, const TrainOptions& options,
                    learn::Progress progress)
     : members_(std::make_shared<Members>()) {
   const auto fold_of = [&](std::size_t i) {
-    return static_cast<int>(i * options.folds / course.moves().size());
+    return static_cast<int>(i * options.folds / move_history.moves().size());
   };
   std::vector<Series> rests;
   for (int fold = 0; fold < options.folds; ++fold) {
-    rests.push_back(series_of(course, shape, [&](std::size_t i) { return fold_of(i) != fold; }));
+    rests.push_back(
+        series_of(move_history, shape, [&](std::size_t i) { return fold_of(i) != fold; }));
     require_examples(rests.back(), shape);
   }
 
@@ -164,7 +165,7 @@ Ensemble::Ensemble(const Course& course, const Shape& shape, const TrainOptions&
   });
   for (int fold = 0; fold < options.folds; ++fold) {
     const Series block =
-        series_of(course, shape, [&](std::size_t i) { return fold_of(i) == fold; });
+        series_of(move_history, shape, [&](std::size_t i) { return fold_of(i) == fold; });
     members_->score(fold, block.level, &Committee::Member::level);
     members_->score(fold, block.vertical, &Committee::Member::vertical);
   }

@@ -98,7 +98,7 @@ void FaultDetector::interrupt() {
 void FaultDetector::summarize(TrackSummary& summary) const {
   summary.alarms = alarms_.counts();
   summary.used_wheels = drifts_.has_compared();
-  summary.routine_s = baseline_.jumps.seen_s();
+  summary.baseline_s = baseline_.jumps.seen_s();
   summary.needed_s = Peaks::kBaselineRank * 3600 / options_.false_alarms_per_hour;
 }
 

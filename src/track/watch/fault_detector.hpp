@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 #include "track/watch/drift_detector.hpp"
 #include "track/watch/freeze_detector.hpp"
 #include "track/watch/hole_detector.hpp"

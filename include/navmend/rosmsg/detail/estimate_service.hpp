@@ -8,7 +8,7 @@
 /// NavSatStatus::service has a bit for each of four satellite systems. An estimate uses none, and
 /// sets the top bit instead, with its FixMethod in the three below. That keeps its origin whatever
 /// its status, and tells it from a stale position that a driver sends with STATUS_NO_FIX.
-namespace navmend::io::estimate_service {
+namespace navmend::rosmsg::estimate_service {
 
 inline constexpr int kMark = 0x8000;
 inline constexpr int kMethodShift = 12;
@@ -24,4 +24,4 @@ constexpr std::optional<FixMethod> method_in(int service) {
   return static_cast<FixMethod>((service & kMethodBits) >> kMethodShift);
 }
 
-}  // namespace navmend::io::estimate_service
+}  // namespace navmend::rosmsg::estimate_service

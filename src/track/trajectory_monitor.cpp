@@ -1,4 +1,4 @@
-#include "navmend/track/tracker.hpp"
+#include "navmend/track/trajectory_monitor.hpp"
 
 #include <fmt/core.h>
 
@@ -45,7 +45,7 @@ bool is_usable(const Pose& pose) {
 
 }  // namespace
 
-struct Tracker::State {
+struct TrajectoryMonitor::State {
   State(const ForecastOptions& forecast, const WatchOptions& to_watch, Listeners to_tell)
       : model_state(model_state_for(forecast)), watch(to_watch), listeners(std::move(to_tell)) {
     if (model_state.shape.rate_hz > 0) start();
@@ -77,13 +77,14 @@ struct Tracker::State {
   std::optional<Time> latest;
 };
 
-Tracker::Tracker(const ForecastOptions& forecast, const WatchOptions& watch, Listeners listeners)
+TrajectoryMonitor::TrajectoryMonitor(const ForecastOptions& forecast, const WatchOptions& watch,
+                                     Listeners listeners)
     : state_(std::make_unique<State>(forecast, watch, std::move(listeners))) {}
-Tracker::~Tracker() = default;
-Tracker::Tracker(Tracker&&) noexcept = default;
-Tracker& Tracker::operator=(Tracker&&) noexcept = default;
+TrajectoryMonitor::~TrajectoryMonitor() = default;
+TrajectoryMonitor::TrajectoryMonitor(TrajectoryMonitor&&) noexcept = default;
+TrajectoryMonitor& TrajectoryMonitor::operator=(TrajectoryMonitor&&) noexcept = default;
 
-void Tracker::add(const Pose& pose) {
+void TrajectoryMonitor::add(const Pose& pose) {
   if (!is_usable(pose)) {
     ++state_->unusable;
   } else if (state_->loop) {
@@ -93,22 +94,22 @@ void Tracker::add(const Pose& pose) {
   }
 }
 
-void Tracker::add(const Odometry& wheels) {
+void TrajectoryMonitor::add(const Odometry& wheels) {
   if (state_->loop) state_->loop->add(wheels);
 }
 
-void Tracker::finish() {
+void TrajectoryMonitor::finish() {
   if (!state_->loop && !state_->held.empty()) state_->start();
   if (state_->loop) state_->loop->finish();
 }
 
-TrackSummary Tracker::summary() const {
+TrackSummary TrajectoryMonitor::summary() const {
   TrackSummary summary = state_->loop ? state_->loop->summary() : TrackSummary{};
   summary.shape = state_->model_state.shape;
   summary.skipped += state_->unusable;
   return summary;
 }
 
-Model Tracker::model() const { return state_->model_state.pack(); }
+Model TrajectoryMonitor::model() const { return state_->model_state.pack(); }
 
 }  // namespace navmend::track

@@ -17,7 +17,7 @@ struct Move {
   bool follows_last = false;  ///< False after a hole or a fault.
 };
 
-/// Any may be empty. They are called from within the Tracker's add() and finish().
+/// Any may be empty. They are called from within the TrajectoryMonitor's add() and finish().
 struct Listeners {
   std::function<void(const Forecast&)> on_forecast;  ///< For every pose that is not skipped.
   std::function<void(const Alarm&)> on_alarm;
@@ -40,8 +40,8 @@ struct TrackSummary {
   double coverage = kNaN;        ///< and the share that lay within their bounds.
   std::array<std::size_t, kAlarmKindNames.size()> alarms{};
   bool used_wheels = false;
-  double routine_s = 0;  ///< The driving that the alarm thresholds rest on, with the model's.
-  double needed_s = 0;   ///< How much of that it takes to vouch for the false-alarm rate.
+  double baseline_s = 0;  ///< The driving that the alarm thresholds rest on, with the model's.
+  double needed_s = 0;    ///< How much of that it takes to vouch for the false-alarm rate.
 };
 
 /// Forecasts and watches one stream of poses, seeing only the past, in bounded memory.
@@ -49,14 +49,15 @@ struct TrackSummary {
 /// Each pose's history is resampled backwards from it, so stamps may be irregular. A hole in time,
 /// or a step far back, starts the history anew. Unless the options or the model give the rate, the
 /// first ten to forty poses are held back to find it.
-class Tracker {
+class TrajectoryMonitor {
  public:
   /// Throws InputError for a bad model file, and UsageError for options that contradict the model
   /// or need one.
-  Tracker(const ForecastOptions& forecast, const WatchOptions& watch, Listeners listeners);
-  ~Tracker();
-  Tracker(Tracker&&) noexcept;
-  Tracker& operator=(Tracker&&) noexcept;
+  TrajectoryMonitor(const ForecastOptions& forecast, const WatchOptions& watch,
+                    Listeners listeners);
+  ~TrajectoryMonitor();
+  TrajectoryMonitor(TrajectoryMonitor&&) noexcept;
+  TrajectoryMonitor& operator=(TrajectoryMonitor&&) noexcept;
 
   void add(const Pose& pose);
 
