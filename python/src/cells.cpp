@@ -27,6 +27,8 @@ double number_in(Field field) {
       [](auto* value) {
         if constexpr (std::is_same_v<decltype(value), Time*>) {
           return to_seconds(*value);
+        } else if constexpr (std::is_same_v<decltype(value), std::optional<Time>*>) {
+          return *value ? to_seconds(**value) : kNaN;
         } else {
           return static_cast<double>(*value);
         }
@@ -80,6 +82,8 @@ void store(double number, const Column& column) {
         using Value = std::remove_pointer_t<decltype(value)>;
         if constexpr (std::is_same_v<Value, Time>) {
           *value = checked_time(number);
+        } else if constexpr (std::is_same_v<Value, std::optional<Time>>) {
+          *value = std::isnan(number) ? Value() : checked_time(number);
         } else if constexpr (std::is_integral_v<Value>) {
           if (std::isnan(number)) return;
           if (number < std::numeric_limits<Value>::min() ||

@@ -11,8 +11,8 @@
 /// What Python calls the fields of each kind of row: the names of navmend's CSV columns.
 namespace navmend::python {
 
-using Field = std::variant<Time*, double*, float*, int*, std::int16_t*, std::int8_t*, bool*,
-                           Origin*, FixMethod*, track::AlarmKind*>;
+using Field = std::variant<Time*, std::optional<Time>*, double*, float*, int*, std::int16_t*,
+                           std::int8_t*, bool*, Origin*, FixMethod*, track::AlarmKind*>;
 
 struct Column {
   const char* name;
@@ -97,10 +97,11 @@ inline std::array<Column, 8> columns_of(io::ForecastRow& row) {
            {"lon_deg", &row.place.lon_deg}}};
 }
 
-inline std::array<Column, 5> columns_of(track::Alarm& alarm) {
+inline std::array<Column, 6> columns_of(track::Alarm& alarm) {
   return {{{"time_s", &alarm.time},
            {"kind", &alarm.kind},
            {"size_m", &alarm.size_m},
+           {"end_s", &alarm.end},
            {"number", &alarm.number},
            {"settled", &alarm.is_settled}}};
 }

@@ -38,11 +38,13 @@ void ForecastTable::write(const ForecastRow& row) {
 }
 
 AlarmTable::AlarmTable(const std::filesystem::path& path) : file_(as_table(path)) {
-  file_.write("time_s,kind,size_m\n");
+  file_.write("time_s,kind,size_m,end_s\n");
 }
 
-void AlarmTable::write(Time time, std::string_view kind, double size_m) {
-  CsvRow().time(time).text(kind).rounded(size_m, kMetreDecimals).end(file_);
+void AlarmTable::write(const Alarm& alarm) {
+  CsvRow row;
+  row.time(alarm.time).text(to_string(alarm.kind)).rounded(alarm.size_m, kMetreDecimals);
+  (alarm.end ? row.time(*alarm.end) : row.number(kNaN)).end(file_);
 }
 
 }  // namespace navmend::io

@@ -34,8 +34,7 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
     waiting[told->number] = *told;
     for (; !waiting.empty() && waiting.begin()->second.is_settled; waiting.erase(waiting.begin())) {
       const track::Alarm& alarm = waiting.begin()->second;
-      table ? table->write(alarm.time, to_string(alarm.kind), alarm.size_m)
-            : files.memory->on_alarm(alarm);
+      table ? table->write(alarm) : files.memory->on_alarm(alarm);
       if (first_alarms.size() < kMostInSummary) first_alarms.push_back(alarm);
     }
   };

@@ -14,9 +14,23 @@ Json alarms_json(const std::vector<track::Alarm>& alarms) {
   for (const track::Alarm& alarm : alarms) {
     list.push_back({{"time_s", to_seconds(alarm.time)},
                     {"kind", to_string(alarm.kind)},
-                    {"size_m", alarm.size_m}});
+                    {"size_m", alarm.size_m},
+                    {"end_s", alarm.end ? to_seconds(*alarm.end) : kNaN}});
   }
   return list;
+}
+
+/// Such as ", 1.2 m, for 30 s". It leaves out a size that is not known, and a step's duration.
+std::string extent_text(const track::Alarm& alarm) {
+  std::string text;
+  if (alarm.kind == track::AlarmKind::kHeading) {
+    text = fmt::format(", {:.1f} degrees", degrees(alarm.size_m));
+  } else if (!std::isnan(alarm.size_m)) {
+    text = ", " + length_text(alarm.size_m);
+  }
+  if (!alarm.end) return text + ", not seen to end";
+  const double duration_s = to_seconds(*alarm.end) - to_seconds(alarm.time);
+  return duration_s < 1 ? text : text + ", for " + duration_text(duration_s);
 }
 
 /// A line each for the first `most` of `count` alarms.
@@ -26,11 +40,8 @@ std::string alarm_lines(const std::vector<track::Alarm>& alarms, std::size_t cou
   const std::size_t shown = std::min(most, alarms.size());
   for (std::size_t i = 0; i < shown; ++i) {
     const track::Alarm& alarm = alarms[i];
-    const std::string size = alarm.kind == track::AlarmKind::kHeading
-                                 ? fmt::format("{:.1f} degrees", degrees(alarm.size_m))
-                                 : length_text(alarm.size_m);
-    lines += fmt::format("    {:.2f} s in: {}, {}\n", to_seconds(alarm.time) - to_seconds(first),
-                         to_string(alarm.kind), size);
+    lines += fmt::format("    {:.2f} s in: {}{}\n", to_seconds(alarm.time) - to_seconds(first),
+                         to_string(alarm.kind), extent_text(alarm));
   }
   return count > shown ? lines + fmt::format("    and {} more\n", grouped(count - shown)) : lines;
 }

@@ -44,7 +44,7 @@ void ForecastLoop::add(const Pose& pose) {
   counts_.holes += follows_hole ? 1 : 0;
   detector_.add({stamp_, {pose.x_m, pose.y_m, 0}, pose.yaw_rad}, follows_hole);
   if (follows_hole || slot == Decimator::Slot::kFirst) {
-    detector_.interrupt();
+    detector_.interrupt(stamp_);
     restart();
   }
   // A pose that lacks its height keeps the last one, and the first height restarts the history.

@@ -21,7 +21,7 @@ class ForecastLoop {
   /// Requires a finite x and y.
   void add(const Pose& pose);
   void add(const Odometry& wheels) { detector_.add(wheels); }
-  void finish() { detector_.interrupt(); }
+  void finish() { detector_.interrupt(std::nullopt); }
 
   [[nodiscard]] TrackSummary summary() const;
 

@@ -38,7 +38,7 @@ TEST(TextProgram, GzipsTextWhoseNameSaysSo) {
         << name;
   }
   EXPECT_EQ(test::shell(scratch, "navmend watch in.csv -o a.csv.gz >said; gzip -dc a.csv.gz").out,
-            "time_s,kind,size_m\n");
+            "time_s,kind,size_m,end_s\n");
   EXPECT_THAT(test::shell(scratch, "navmend convert in.csv -o out.mcap.gz").err,
               testing::HasSubstr("--compression"));
 }

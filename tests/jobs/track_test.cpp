@@ -97,14 +97,15 @@ TEST_F(TrackJobs, AnAlarmFailsTheCommandOnlyOnRequest) {
   EXPECT_TRUE(json_of("navmend train track poses.csv wheels.csv -o robot.model")["used_wheels"]);
   const std::string watch = "navmend watch wheels.csv --model robot.model -o alarms.csv ";
   EXPECT_EQ(test::shell(scratch, watch + "poses.csv --fail-on-alarm").status, 0);
-  EXPECT_EQ(scratch.read("alarms.csv"), "time_s,kind,size_m\n");
+  EXPECT_EQ(scratch.read("alarms.csv"), "time_s,kind,size_m,end_s\n");
   EXPECT_EQ(test::shell(scratch, watch + "jumpy.csv").status, 0);
 
   const test::Outcome failed = test::shell(scratch, watch + "jumpy.csv --fail-on-alarm");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("80.00 s in: jump"));
-  EXPECT_THAT(scratch.read("alarms.csv"), StartsWith("time_s,kind,size_m\n80,jump,"));
+  EXPECT_THAT(scratch.read("alarms.csv"), StartsWith("time_s,kind,size_m,end_s\n80,jump,"));
   EXPECT_NEAR(last_row("alarms.csv")[2], 0.5, 0.02);
+  EXPECT_EQ(last_row("alarms.csv")[3], 80);
 }
 
 TEST_F(TrackJobs, WarnsOfAFalseAlarmRateThatTheLogCannotSupport) {

@@ -82,6 +82,7 @@ def test_a_followed_stream_gives_forecasts_and_alarms(tables):
     )
     settled = column(made, "/pose_alarm", "settled")
     assert settled.sum() == (~settled).sum() > 0
+    assert_array_equal(column(made, "/pose_alarm", "end_s") > 0, settled)
     assert_array_equal(
         column(made, "/pose_alarm", "kind")[settled],
         navmend.watch(log, horizon=3)["output"]["kind"],

@@ -105,6 +105,28 @@ TEST(Watch, NamesASlowDriftAgainstTheWheelsOnly) {
   EXPECT_THAT(run(drive).alarms, IsEmpty());
 }
 
+TEST(Watch, AnAlarmEndsWithItsFaultAndHasNoEndIfThatOutlastsTheLog) {
+  const Pose last = test::drive({}).poses[kOnset - 1];
+  Random random(3);
+  const std::vector<std::function<void(Pose&, int, int)>> faults = {
+      [&](Pose& pose, int row, int rows) { pose.x_m += row < rows ? random.normal(0, 0.05) : 0; },
+      [&](Pose& pose, int row, int rows) {
+        if (row < rows) pose = {pose.time, last.x_m, last.y_m, kNaN, last.yaw_rad};
+      },
+      [](Pose& pose, int row, int rows) { pose.y_m += 0.01 * std::min(row + 1, rows); }};
+  for (const auto& fault : faults) {
+    const Tracked brief = run(with_fault([&](Pose& pose, int row) { fault(pose, row, 60); }));
+    ASSERT_EQ(brief.alarms.size(), 1U);
+    EXPECT_FALSE(brief.raised[0].end);
+    EXPECT_NEAR(to_seconds(brief.alarms[0].end.value_or(Time())), 96, 0.6);
+    const Tracked lasting = run(with_fault([&](Pose& pose, int row) { fault(pose, row, 999); }));
+    ASSERT_EQ(lasting.alarms.size(), 1U);
+    EXPECT_FALSE(lasting.alarms[0].end);
+  }
+  const Tracked jumped = run(with_fault([](Pose& pose, int) { pose.x_m += 0.2; }));
+  EXPECT_EQ(jumped.alarms.at(0).end, jumped.alarms.at(0).time);
+}
+
 TEST(Watch, WithoutAYawComparesTheDistanceWithTheWheels) {
   test::Drive drive = test::drive({});
   for (Pose& pose : drive.poses) pose.yaw_rad = kNaN;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 #include "navmend/core/local_frame.hpp"
+#include "navmend/data/alarm.hpp"
 #include "navmend/io/csv_row.hpp"
 #include "navmend/io/text_output.hpp"
 
@@ -41,7 +41,8 @@ class AlarmTable {
  public:
   explicit AlarmTable(const std::filesystem::path& path);
 
-  void write(Time time, std::string_view kind, double size_m);
+  /// A size of NaN, and no end, leave their cells empty.
+  void write(const Alarm& alarm);
   void commit() { file_.commit(); }
 
  private:

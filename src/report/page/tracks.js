@@ -1,8 +1,9 @@
 // A pose stream: its path with forecasts, its residuals, and its alarms.
 
-const kAlarmKinds = ["jump", "noise", "freeze", "drift", "heading"];
+const kAlarmKinds = ["jump", "noise", "freeze", "drift", "heading", "lost", "slip", "invalid", "silent"];
 
 function alarmSizeText(kind, size) {
+  if (size === null) return "";
   return kind === "heading" ? `${(size / kRadiansPerDegree).toFixed(1)}°` : lengthText(size);
 }
 

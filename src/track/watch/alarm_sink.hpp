@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
@@ -14,6 +15,7 @@ class AlarmSink {
 
   /// The time that alarms bear from now on.
   void set_clock(Time now) { now_ = now; }
+  [[nodiscard]] Time now() const { return now_; }
 
   Alarm raise(AlarmKind kind, double size_m) {
     const Alarm alarm{++raised_, now_, kind, size_m, false};
@@ -21,11 +23,16 @@ class AlarmSink {
     return alarm;
   }
 
-  void settle(Alarm alarm) {
+  /// `end` is empty for an event that never was over.
+  void settle(Alarm alarm, std::optional<Time> end) {
+    if (end) alarm.end = std::max(*end, alarm.time);
     alarm.is_settled = true;
     ++counts_[static_cast<int>(alarm.kind)];
     if (listener_) listener_(alarm);
   }
+
+  /// For an event that is over as soon as it shows.
+  void raise_and_settle(AlarmKind kind, double size_m) { settle(raise(kind, size_m), now_); }
 
   [[nodiscard]] const auto& counts() const { return counts_; }
 

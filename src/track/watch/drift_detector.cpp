@@ -35,8 +35,8 @@ void DriftDetector::judge(const PoseDelta& delta) {
   waiting_.push_back(delta);
 }
 
-void DriftDetector::interrupt() {
-  if (event_) close();
+void DriftDetector::interrupt(std::optional<Time> end) {
+  if (event_) close(end);
   waiting_.clear();
   recent_.clear();
 }
@@ -179,7 +179,9 @@ void DriftDetector::follow_event() {
   if (recent_.size() > kRateEpochs) recent_.resize(kRateEpochs);
   Eigen::Vector3d lately = Eigen::Vector3d::Zero();
   double way_m = 0;
+  double duration_s = 0;
   for (const Comparison& delta : recent_) {
+    duration_s += delta.duration_s;
     lately += delta.gap;
     way_m += delta.way_m;
   }
@@ -189,7 +191,12 @@ void DriftDetector::follow_event() {
   const bool is_over = recent_.size() == kRateEpochs && way_m > 2 * noise_m() &&
                        rate <= std::max(event.fastest / 4, slip_m);
   if (recent_[0].way_m > 0 && ++event.epochs >= kLongestDrift) baseline_.forget_wheels();
-  if (is_over || event.epochs >= kLongestDrift) close();
+  if (is_over) {
+    // The rate has fallen to a quarter once three quarters of these epochs came after the drift.
+    close(alarms_.now() - from_seconds(0.75 * duration_s));
+  } else if (event.epochs >= kLongestDrift) {
+    close(std::nullopt);
+  }
 }
 
 // From the oldest epochs, which no drift that is still to be found has touched. Otherwise a drift
@@ -221,9 +228,9 @@ void DriftDetector::calibrate() {
   if (oldest.way_m > baseline_.recent_residual_m / 10) ++baseline_.wheel_epochs;
 }
 
-void DriftDetector::close() {
+void DriftDetector::close(std::optional<Time> end) {
   event_->alarm.size_m = std::max(event_->alarm.size_m, size_of(event_->alarm.kind, event_->gap));
-  if (event_->alarm.number > 0) alarms_.settle(event_->alarm);
+  if (event_->alarm.number > 0) alarms_.settle(event_->alarm, end);
   event_.reset();
   recent_.clear();
 }

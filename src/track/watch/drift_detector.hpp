@@ -33,7 +33,7 @@ class DriftDetector {
   void suppress();
 
   /// Settles an open event, and forgets all epochs.
-  void interrupt();
+  void interrupt(std::optional<Time> end);
 
   [[nodiscard]] bool has_compared() const { return has_compared_; }
 
@@ -77,7 +77,7 @@ class DriftDetector {
   void assess();
   void follow_event();
   void calibrate();
-  void close();
+  void close(std::optional<Time> end);
 
   Baseline& baseline_;
   WatchOptions options_;

@@ -32,7 +32,7 @@ FaultDecision FaultDetector::judge(const PoseDelta& delta) {
   std::optional<FaultDecision> decision =
       freezes_.judge(delta, wheels_.speed_mps(delta.time) * period_s_);
   if (decision) {
-    jumps_.interrupt();
+    jumps_.interrupt(alarms_.now());
   } else {
     decision = jumps_.judge(delta);
   }
@@ -82,16 +82,16 @@ bool FaultDetector::watch_yaw(const PoseDelta& delta) {
   if (steps && calm_yaw_epochs_ == 0) {
     const double size_rad = std::abs(middle - (before + turn_rad) / 2) * periods;
     const bool returns = std::abs(middle + turn_rad - 2 * before) < step_rad / 2;
-    alarms_.settle(alarms_.raise(AlarmKind::kHeading, returns ? step_rad : size_rad));
+    alarms_.raise_and_settle(AlarmKind::kHeading, returns ? step_rad : size_rad);
   }
   calm_yaw_epochs_ = steps ? kCalmEpochs : std::max(0, calm_yaw_epochs_ - 1);
   return steps;
 }
 
-void FaultDetector::interrupt() {
-  freezes_.interrupt();
-  jumps_.interrupt();
-  drifts_.interrupt();
+void FaultDetector::interrupt(std::optional<Time> end) {
+  freezes_.interrupt(end);
+  jumps_.interrupt(end);
+  drifts_.interrupt(end);
   turns_rad_ = {kNaN, kNaN};
 }
 

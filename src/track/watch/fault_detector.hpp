@@ -24,8 +24,8 @@ class FaultDetector {
 
   FaultDecision judge(const PoseDelta& delta);
 
-  /// At a hole or the end: settles open events, and forgets the last epochs.
-  void interrupt();
+  /// Settles open events, and forgets the last epochs. A hole ends them; the log's end does not.
+  void interrupt(std::optional<Time> end);
 
   /// Fills in what concerns the alarms.
   void summarize(TrackSummary& summary) const;

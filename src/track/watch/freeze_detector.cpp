@@ -13,7 +13,7 @@ std::optional<FaultDecision> FreezeDetector::judge(const PoseDelta& delta, doubl
     changing_epochs_ = 0;
     return hold_ ? std::optional(go_on(delta, wheel_stride_m)) : std::nullopt;
   }
-  if (hold_) return end(delta);
+  if (hold_) return release(delta);
 
   std::copy_backward(strides_m_.begin(), strides_m_.end() - 1, strides_m_.end());
   strides_m_[0] = delta.stride().norm();
@@ -24,8 +24,8 @@ std::optional<FaultDecision> FreezeDetector::judge(const PoseDelta& delta, doubl
   return std::nullopt;
 }
 
-void FreezeDetector::interrupt() {
-  if (hold_ && hold_->alarm) alarms_.settle(*hold_->alarm);
+void FreezeDetector::interrupt(std::optional<Time> end) {
+  if (hold_ && hold_->alarm) alarms_.settle(*hold_->alarm, end);
   hold_.reset();
   changing_epochs_ = 0;
 }
@@ -73,7 +73,7 @@ FaultDecision FreezeDetector::go_on(const PoseDelta& delta, double wheel_stride_
   return FaultDecision::fault();
 }
 
-FaultDecision FreezeDetector::end(const PoseDelta& delta) {
+FaultDecision FreezeDetector::release(const PoseDelta& delta) {
   constexpr int kLongestUsualEpochs = 10;
   const Hold hold = *std::exchange(hold_, std::nullopt);
   if (hold.epochs <= kLongestUsualEpochs && (!hold.alarm || options_.trusts_poses)) {
@@ -86,7 +86,7 @@ FaultDecision FreezeDetector::end(const PoseDelta& delta) {
   if (delta.stride().norm() > 2 * hold.stride_m) {
     alarm.size_m = delta.move.norm() * hold.periods / (hold.periods + delta.periods);
   }
-  alarms_.settle(alarm);
+  alarms_.settle(alarm, alarms_.now());
   return FaultDecision::fault_and_restart();
 }
 

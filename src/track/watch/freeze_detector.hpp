@@ -22,7 +22,7 @@ class FreezeDetector {
   std::optional<FaultDecision> judge(const PoseDelta& delta, double wheel_stride_m);
 
   /// Settles an open event, and forgets the last epochs.
-  void interrupt();
+  void interrupt(std::optional<Time> end);
 
  private:
   struct Hold {
@@ -37,7 +37,7 @@ class FreezeDetector {
   [[nodiscard]] bool jitters_at_rest() const;
   [[nodiscard]] bool was_under_way() const;
   FaultDecision go_on(const PoseDelta& delta, double wheel_stride_m);
-  FaultDecision end(const PoseDelta& delta);
+  FaultDecision release(const PoseDelta& delta);
 
   Baseline& baseline_;
   WatchOptions options_;

@@ -38,7 +38,7 @@ void HoleDetector::catch_up() {
   const double swing_m = (is_calibrated ? kLeverM : kUnknownLeverM) * std::abs(way->yaw_rad);
   const double residual = residual_m(hole, *way);
   if (residual > 2 * hole.least_m + share * driven_m + swing_m) {
-    alarms_.settle(alarms_.raise(AlarmKind::kJump, residual));
+    alarms_.raise_and_settle(AlarmKind::kJump, residual);
   }
 }
 

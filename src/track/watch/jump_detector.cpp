@@ -37,8 +37,8 @@ FaultDecision JumpDetector::judge(const PoseDelta& delta) {
   return decision;
 }
 
-void JumpDetector::interrupt() {
-  if (event_) close();
+void JumpDetector::interrupt(std::optional<Time> end) {
+  if (event_) close(end || event_->alarm.kind == AlarmKind::kJump);
   is_suspect_ = false;
   residuals_m_ = {};
   epochs_ = 0;
@@ -176,6 +176,7 @@ void JumpDetector::learn(const PoseDelta& delta, double residual, double limit_m
 FaultDecision JumpDetector::open(AlarmKind kind, const Point& offset) {
   event_ = {alarms_.raise(kind, offset.norm()), std::min(noise_limit_m(), jump_limit_m()), offset};
   event_->noise_m = offset.norm();
+  event_->last_loud = alarms_.now();
   is_suspect_ = false;
   residuals_m_ = {};
   return FaultDecision::fault();
@@ -195,6 +196,7 @@ FaultDecision JumpDetector::follow_event(const PoseDelta& delta, double residual
       decision.correction = goes_on ? FaultDecision::Correction{last_.from, last_.move + delta.move}
                                     : FaultDecision::Correction{delta.from, delta.expected};
       event.offset += delta.move - delta.expected;
+      event.last_loud = alarms_.now();
       event.alarm.size_m = std::max(event.alarm.size_m, event.offset.norm());
     }
     return decision;
@@ -203,6 +205,7 @@ FaultDecision JumpDetector::follow_event(const PoseDelta& delta, double residual
   // The third difference of white noise has 20 times its variance.
   event.jerk_squares += (delta.stride() - 2 * last_.stride() + stride_before_last_).squaredNorm();
   if (is_loud) {
+    event.last_loud = alarms_.now();
     event.noise_m = std::sqrt(event.jerk_squares / (20 * event.epochs));
     if (++event.loud_epochs >= kEpochsOfNoise) event.alarm.kind = AlarmKind::kNoise;
   }
@@ -210,13 +213,14 @@ FaultDecision JumpDetector::follow_event(const PoseDelta& delta, double residual
     baseline_.forget_residuals();
     baseline_.recent_residual_m = 2 * event.noise_m;
   }
-  if (event.epochs >= kLongestEvent || event.quiet_epochs >= (is_noise ? 10 : 5)) close();
+  const bool is_over = event.quiet_epochs >= (is_noise ? 10 : 5);
+  if (is_over || event.epochs >= kLongestEvent) close(is_over);
   return decision;
 }
 
-void JumpDetector::close() {
+void JumpDetector::close(bool is_over) {
   if (event_->alarm.kind == AlarmKind::kNoise) event_->alarm.size_m = event_->noise_m;
-  alarms_.settle(event_->alarm);
+  alarms_.settle(event_->alarm, is_over ? std::optional(event_->last_loud) : std::nullopt);
   event_.reset();
 }
 

@@ -21,7 +21,7 @@ class JumpDetector {
   FaultDecision judge(const PoseDelta& delta);
 
   /// Settles an open event, and forgets the last epochs.
-  void interrupt();
+  void interrupt(std::optional<Time> end);
 
   /// The least residual that is a jump.
   [[nodiscard]] double jump_limit_m() const;
@@ -36,6 +36,7 @@ class JumpDetector {
     int quiet_epochs = 0;
     double jerk_squares = 0;
     double noise_m = 0;
+    Time last_loud{};
   };
 
   /// The least residual of the forecast, and of going on at the last speed or acceleration.
@@ -49,7 +50,7 @@ class JumpDetector {
   FaultDecision look_for_event(const PoseDelta& delta, double residual, double limit_m);
   FaultDecision open(AlarmKind kind, const Point& offset);
   FaultDecision follow_event(const PoseDelta& delta, double residual, double limit_m);
-  void close();
+  void close(bool is_over);
   void learn(const PoseDelta& delta, double residual, double limit_m, double scatter_m);
 
   Baseline& baseline_;
