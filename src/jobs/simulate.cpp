@@ -28,6 +28,12 @@ StreamPtr stream_for(const io::OutputFormat& format, const Source& source,
                                fmt::join(held, ", ")));
 }
 
+OccupancyGrid site_of(const Files& files, const SimulateOptions& options) {
+  if (!files.inputs.empty()) return io::read_map(files.inputs.front());
+  return options.site == SimulateOptions::Site::kFactory ? twin::factory_floor()
+                                                         : twin::corridors();
+}
+
 /// The first seconds show a table all its columns.
 void preview(Source& source, Sink& table) {
   constexpr int kSamples = 50;
@@ -53,9 +59,17 @@ report::Summary summarize(const twin::Simulator& simulator, const Census& census
 
 void describe(SimulateOptions& options, OptionTable& table) {
   describe(options.twin, table);
+  using Site = SimulateOptions::Site;
+  table
+      .add_choice("site", options.site,
+                  {{"factory", Site::kFactory}, {"corridors", Site::kCorridors}},
+                  "Where to drive if no map is given")
+      .flag("NAME");
+  table.add("save_map", options.save_map, "Write the localizer's map, for `watch --map`")
+      .flag("MAP.yaml");
   table.add("commands", options.commands_file, "Replay this log's velocity commands").flag("LOG");
   table.add("commands_stream", options.commands_stream, "Picks among several in that log");
-  table.add("stream", options.stream, "For a table: /scan, /fix, /truth, /odom or /imu")
+  table.add("stream", options.stream, "For a table: /scan, /fix, /truth, /odom, /imu or /amcl_pose")
       .flag("NAME");
   describe(options.read, table);
   describe(options.write, table);
@@ -64,8 +78,7 @@ void describe(SimulateOptions& options, OptionTable& table) {
 report::Summary simulate(const Files& files, const SimulateOptions& options, Monitor& monitor) {
   const io::OutputFormat& format = io::output_format(files.output, options.write);
   protect_files(files, io::FileKind::kLog, options);
-  const OccupancyGrid map =
-      files.inputs.empty() ? twin::factory_floor() : io::read_map(files.inputs.front());
+  const OccupancyGrid map = site_of(files, options);
   std::optional<RecordedCommands> recorded;
   if (!options.commands_file.empty()) recorded.emplace(options, monitor);
   const auto start = [&] {
@@ -84,6 +97,9 @@ report::Summary simulate(const Files& files, const SimulateOptions& options, Mon
     census.add(*sample);
     sink->write(*sample);
   }
+  if (!options.save_map.empty()) {
+    io::write_map(twin::Simulator::localizer_map(map, options.twin), options.save_map);
+  }
   sink->commit();
   if (simulator->time_blocked() > Duration{}) {
     monitor.warn(
@@ -100,6 +116,8 @@ Command simulate_command() {
           "navmend simulate -o run.mcap\n"
           "# Your own map, with people about, and no body in the scanner's view\n"
           "navmend simulate site.yaml -o clear.mcap --duration 60 --people 5 --occluders none\n"
+          "# A localizer that loses a carried robot after a minute, and its map\n"
+          "navmend simulate -o lost.mcap --fault carried --save-map known.yaml\n"
           "# The commands of a recorded drive\n"
           "navmend simulate -o replay.mcap --commands run.mcap",
           Command::Inputs::kOptionalMap,

@@ -45,7 +45,12 @@ VelocityCommand Drive::replay(Time time) {
   return held_command_;
 }
 
-void Drive::tick(Time time, const Pose2& map_from_robot) {
+void Drive::tick(Time time, Pose2 map_from_robot) {
+  if (carry_ && time >= carry_->time) {
+    map_from_robot = plan_.place_away(map_from_robot, carry_->distance_m, carry_->random);
+    if (tour_) tour_->drop_route();
+    carry_.reset();
+  }
   const VelocityCommand told = tour_ ? tour_->steer(time, kTick, map_from_robot) : replay(time);
   const double tick_s = to_seconds(kTick);
   VelocityCommand done = told;

@@ -31,17 +31,28 @@ class Drive {
   /// Requires a time from the start on, and at most 5 s before the latest that was asked about.
   Motion at(Time time);
 
+  /// Has the robot set down about `distance_m` away, at the first tick that is yet to come and not
+  /// before `time`.
+  void carry(Time time, double distance_m, Random random) { carry_ = {time, distance_m, random}; }
+
   /// When the recorded commands ran out, once they have.
   [[nodiscard]] std::optional<Time> end() const { return end_; }
   [[nodiscard]] double distance_m() const { return distance_m_; }
   [[nodiscard]] Duration time_blocked() const { return time_blocked_; }
 
  private:
-  void tick(Time time, const Pose2& map_from_robot);
+  struct Carry {
+    Time time;
+    double distance_m;
+    Random random;
+  };
+
+  void tick(Time time, Pose2 map_from_robot);
   VelocityCommand replay(Time time);
 
   const FloorPlan& plan_;
   std::optional<Tour> tour_;
+  std::optional<Carry> carry_;
   Commands commands_;
   std::optional<VelocityCommand> next_command_;
   VelocityCommand held_command_;

@@ -21,13 +21,18 @@ void paint(OccupancyGrid& map, const Pose2& corner, double length_m, double widt
   }
 }
 
+OccupancyGrid solid_block(double length_m, double width_m) {
+  OccupancyGrid map;
+  map.width = static_cast<int>(std::lround(length_m / map.cell_m));
+  map.height = static_cast<int>(std::lround(width_m / map.cell_m));
+  map.cells.assign(map.index(0, map.height), Cell::kOccupied);
+  return map;
+}
+
 }  // namespace
 
 OccupancyGrid factory_floor() {
-  OccupancyGrid map;
-  map.width = static_cast<int>(std::lround(kHallLengthM / map.cell_m));
-  map.height = static_cast<int>(std::lround(kHallWidthM / map.cell_m));
-  map.cells.assign(map.index(0, map.height), Cell::kOccupied);
+  OccupancyGrid map = solid_block(kHallLengthM, kHallWidthM);
   paint(map, {kWallM, kWallM}, kHallLengthM - 2 * kWallM, kHallWidthM - 2 * kWallM, Cell::kFree);
 
   // The gates.
@@ -58,6 +63,19 @@ OccupancyGrid factory_floor() {
   for (const double x_m : {9.0, 16.3, 24.0}) {
     paint(map, {x_m, 7}, 0.4, 0.4);
     paint(map, {x_m + 0.5, 13}, 0.4, 0.4);
+  }
+  return map;
+}
+
+OccupancyGrid corridors() {
+  OccupancyGrid map = solid_block(56, 14);
+  for (const double y_m : {1.0, 10.6}) paint(map, {1, y_m}, 54, 2.4, Cell::kFree);
+  for (const double x_m : {11.0, 18.0, 27.5, 34.0, 43.0})
+    paint(map, {x_m, 13}, 1, 0.4, Cell::kFree);
+  for (const double x_m : {1.0, 49.0}) {
+    paint(map, {x_m, 1}, 6, 12, Cell::kFree);
+    paint(map, {x_m + 1, 4.5}, 1.6, 0.8);
+    paint(map, {x_m + 4, 7.5, 0.4}, 1.2, 0.8);
   }
   return map;
 }

@@ -88,6 +88,19 @@ Pose2 FloorPlan::random_place(Random& random) const {
   return centre_of(largest_area_[random.below(largest_area_.size())]);
 }
 
+Pose2 FloorPlan::place_away(const Pose2& from, double distance_m, Random& random) const {
+  constexpr int kTries = 10'000;
+  const auto miss_m = [&](const Pose2& place) {
+    return std::abs(std::hypot(place.x_m - from.x_m, place.y_m - from.y_m) - distance_m);
+  };
+  Pose2 best = random_place(random);
+  for (int i = 0; i < kTries; ++i) {
+    const Pose2 place = random_place(random);
+    if (miss_m(place) < miss_m(best)) best = place;
+  }
+  return {best.x_m, best.y_m, from.yaw_rad};
+}
+
 // Dijkstra's search spreads from the start, and the goal is any of the tiles that it reached.
 std::vector<Pose2> FloorPlan::random_route(const Pose2& start, Random& random) const {
   using Entry = std::pair<float, int>;

@@ -22,6 +22,9 @@ class FloorPlan {
   /// A place in the largest area that has room throughout. Throws Error if there is none.
   [[nodiscard]] Pose2 random_place(Random& random) const;
 
+  /// Such a place that is about `distance_m` from `from`, if there is one, with the same yaw.
+  [[nodiscard]] Pose2 place_away(const Pose2& from, double distance_m, Random& random) const;
+
   /// A short way from `start` to a random place that can be reached, preferring the middle of
   /// aisles. It has just the start if there is no room to leave it.
   [[nodiscard]] std::vector<Pose2> random_route(const Pose2& start, Random& random) const;

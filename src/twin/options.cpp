@@ -4,6 +4,42 @@
 #include "navmend/data/scan.hpp"
 
 namespace navmend::twin {
+namespace {
+
+void describe(LocalizerOptions& options, OptionTable& table) {
+  table.add("localizer", options.is_on, "Also record a particle filter that publishes as AMCL does")
+      .flag();
+  table
+      .add("moved_furniture", options.moved_furniture,
+           "The share of the furniture that stands elsewhere in the localizer's map")
+      .within(0, 1);
+  table.add("unmapped", options.unmapped, "The share of the floor that the localizer's map lacks")
+      .within(0, 1);
+}
+
+void describe(FaultOptions& options, OptionTable& table) {
+  table
+      .add_choice("fault", options.kind,
+                  {{"none", FaultKind::kNone},
+                   {"stall", FaultKind::kStall},
+                   {"creep", FaultKind::kCreep},
+                   {"wrong_start", FaultKind::kWrongStart},
+                   {"carried", FaultKind::kCarried},
+                   {"slip", FaultKind::kSlip}},
+                  "What goes wrong with the localizer or the wheels; implies --localizer")
+      .flag("KIND");
+  table.add("fault_at", options.start_s, "When the fault begins, in seconds").within(0, 1e7);
+  table
+      .add("fault_duration", options.duration_s,
+           "Seconds until the fault is put right: 2 for slip, or else never")
+      .within(0.1, 1e7);
+  table
+      .add("fault_size", options.size,
+           "In m/s for creep (0.02); in metres for slip (1), wrong_start and carried (5)")
+      .within(0, 1000);
+}
+
+}  // namespace
 
 void describe(TwinOptions& options, OptionTable& table) {
   ScannerOptions& scanner = options.scanner;
@@ -41,6 +77,8 @@ void describe(TwinOptions& options, OptionTable& table) {
       .add("jump_every", options.jump_every_s,
            "Also record /pose, a localizer that jumps this often, in seconds")
       .within(1, 1e7);
+  describe(options.localizer, table);
+  describe(options.fault, table);
   table.add("seed", options.seed, "Chooses the drive and the noise");
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "twin/amcl.hpp"
 #include "twin/crowd.hpp"
+#include "twin/localizer_map.hpp"
 #include "twin/scanner.hpp"
 #include "twin/sensors.hpp"
 
@@ -15,7 +17,18 @@ constexpr Time kStart = time_from_seconds(1'704'096'000);
 constexpr double kTourS = 120;
 
 /// Each part draws from its own stream of the seed.
-enum Dice : std::uint64_t { kDrive, kScanner, kCrowd, kOdometer, kImu, kReceiver, kLocalizer };
+enum Dice : std::uint64_t {
+  kDrive,
+  kScanner,
+  kCrowd,
+  kOdometer,
+  kImu,
+  kReceiver,
+  kLocalizer,
+  kMap,
+  kFilter,
+  kFault
+};
 
 StreamPtr stream_of(Kind kind, const std::string& name = {}) {
   Stream stream = plain_stream(kind);
@@ -39,6 +52,7 @@ struct Simulator::State {
   State(const OccupancyGrid& map, const TwinOptions& options, Commands commands)
       : plan(map),
         duration_s(options.duration_s.value_or(commands ? kInf : kTourS)),
+        fault(options.fault, kStart),
         drive(plan, options, std::move(commands), kStart, Random(options.seed, kDrive)),
         scanner(map, options.scanner, Random(options.seed, kScanner)),
         crowd(plan, options.people, Random(options.seed, kCrowd)),
@@ -50,8 +64,18 @@ struct Simulator::State {
         fixes{options.receiver.rate_hz} {
     if (options.jump_every_s)
       localizer.emplace(*options.jump_every_s, kStart, Random(options.seed, kLocalizer));
+    if (options.localizer.is_on || fault.kind != FaultKind::kNone) start_amcl(map, options);
     const TfLink mount{kStart, "base_link", "laser", to_transform(Scanner::kRobotFromScanner)};
     record(tf_static, kStart, TfLinks{{mount}, true});
+  }
+
+  void start_amcl(const OccupancyGrid& map, const TwinOptions& options) {
+    Random random(options.seed, kFault);
+    Pose2 start = drive.at(kStart).map_from_robot;
+    if (fault.kind == FaultKind::kWrongStart) start = plan.place_away(start, fault.size, random);
+    if (fault.kind == FaultKind::kCarried) drive.carry(fault.start, fault.size, random);
+    amcl.emplace(Simulator::localizer_map(map, options), start, fault,
+                 Random(options.seed, kFilter));
   }
 
   [[nodiscard]] Time end() const {
@@ -69,7 +93,10 @@ struct Simulator::State {
   void read_motion() {
     const Time time = ticks.due();
     const Motion motion = drive.at(time);
-    const Odometry wheels = odometer.read(motion);
+    Motion felt = motion;
+    felt.done.speed_mps += fault.slip_mps(time);
+    const Odometry wheels = odometer.read(felt);
+    if (amcl) amcl->add(wheels);
     const Pose2 odom_from_base{wheels.x_m, wheels.y_m, wheels.yaw_rad};
     const Pose2& pose = motion.map_from_robot;
     record(cmd_vel, time, motion.told);
@@ -80,7 +107,7 @@ struct Simulator::State {
       const Pose2 map_from_odom =
           Pose2{found.x_m, found.y_m, found.yaw_rad} * odom_from_base.inverse();
       record(located, time, found, "map");
-      links.links.push_back({time, "map", "odom", to_transform(map_from_odom)});
+      if (!amcl) links.links.push_back({time, "map", "odom", to_transform(map_from_odom)});
     }
     record(odom, time, wheels, "odom", "base_link");
     record(tf, time, std::move(links));
@@ -100,8 +127,16 @@ struct Simulator::State {
   void read_scan() {
     const Pose2 from = drive.at(scans.due()).map_from_robot;
     const Pose2 to = drive.at(scans.due(1)).map_from_robot;
-    if (!only || only == scan) {
-      record(scan, scans.due(1), scanner.scan(scans.due(), from, to, crowd.legs()), "laser");
+    if (!only || only == scan || (amcl && (only == amcl_pose || only == tf))) {
+      Scan made = scanner.scan(scans.due(), from, to, crowd.legs());
+      const std::optional<Pose> found = amcl ? amcl->add(made, from) : std::nullopt;
+      record(scan, scans.due(1), std::move(made), "laser");
+      if (found) record(amcl_pose, scans.due(1), *found, "map");
+      if (amcl) {
+        const TfLink correction{scans.due() + Amcl::kTransformTolerance, "map", "odom",
+                                to_transform(amcl->map_from_odom())};
+        record(tf, scans.due(1), TfLinks{{correction}});
+      }
       crowd.walk(scans.due(1) - scans.due(), to);
     }
     ++scans.count;
@@ -130,6 +165,7 @@ struct Simulator::State {
 
   FloorPlan plan;
   double duration_s;
+  Fault fault;
   Drive drive;
   Scanner scanner;
   Crowd crowd;
@@ -137,6 +173,7 @@ struct Simulator::State {
   Random imu_noise;
   Receiver receiver;
   std::optional<Localizer> localizer;
+  std::optional<Amcl> amcl;
   Schedule scans;
   Schedule fixes;
   Schedule ticks{1 / to_seconds(Drive::kTick)};
@@ -145,6 +182,7 @@ struct Simulator::State {
   StreamPtr fix = stream_of(Kind::kFix);
   StreamPtr truth = stream_of(Kind::kPose, "/truth");
   StreamPtr located = stream_of(Kind::kPose);
+  StreamPtr amcl_pose = stream_of(Kind::kPose, "/amcl_pose");
   StreamPtr odom = stream_of(Kind::kOdometry);
   StreamPtr imu = stream_of(Kind::kImu);
   StreamPtr cmd_vel = stream_of(Kind::kOther, "/cmd_vel");
@@ -173,6 +211,7 @@ std::vector<StreamPtr> Simulator::streams() const {
   std::vector<StreamPtr> all = {s.scan, s.fix,     s.truth, s.odom,
                                 s.imu,  s.cmd_vel, s.tf,    s.tf_static};
   if (s.localizer) all.push_back(s.located);
+  if (s.amcl) all.push_back(s.amcl_pose);
   return all;
 }
 
@@ -183,6 +222,10 @@ double Simulator::progress() const {
 void Simulator::record_only(const StreamPtr& stream) {
   state_->only = stream;
   state_->ready.clear();
+}
+
+OccupancyGrid Simulator::localizer_map(const OccupancyGrid& map, const TwinOptions& options) {
+  return twin::localizer_map(map, options.localizer, Random(options.seed, kMap));
 }
 
 Sectors Simulator::blind() const { return state_->scanner.blind(); }

@@ -17,6 +17,9 @@ class Tour {
   /// The command for the `period` that starts at `time`.
   VelocityCommand steer(Time time, Duration period, const Pose2& map_from_robot);
 
+  /// For a robot that has been set down elsewhere.
+  void drop_route() { next_point_ = route_.size(); }
+
  private:
   const FloorPlan& plan_;
   double top_speed_mps_;

@@ -8,4 +8,8 @@ namespace navmend::twin {
 /// stand open, so some beams have no return.
 OccupancyGrid factory_floor();
 
+/// Two corridors of 54 m with rooms at their ends. One has doorways. The other is bare, so that
+/// from its middle a scan tells nothing of the way along it.
+OccupancyGrid corridors();
+
 }  // namespace navmend::twin

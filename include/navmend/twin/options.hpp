@@ -32,6 +32,31 @@ struct ReceiverOptions {
   double outage_every_s = 45;  ///< The mean time with fixes between two.
 };
 
+/// The particle filter, and how its map differs from the site.
+struct LocalizerOptions {
+  bool is_on = false;          ///< A fault turns it on too.
+  double moved_furniture = 0;  ///< The share of the free-standing things that its map misplaces.
+  double unmapped = 0;         ///< The share of the floor that its map lacks.
+};
+
+enum class FaultKind : std::uint8_t {
+  kNone,
+  kStall,       ///< The localizer stops correcting the wheels.
+  kCreep,       ///< Its pose slides away. The size is that speed.
+  kWrongStart,  ///< It is told a wrong start. The size is how far off.
+  kCarried,     ///< The robot is set down elsewhere, unknown to the wheels. The size is how far.
+  kSlip,        ///< The wheels spin. The size is the way that they count too much.
+};
+
+struct FaultOptions {
+  FaultKind kind = FaultKind::kNone;
+  double start_s = 60;
+  /// After it, the localizer is told the true pose. If not given, a slip lasts 2 s, and any other
+  /// fault is left alone.
+  std::optional<double> duration_s;
+  std::optional<double> size;  ///< If not given: 0.02 m/s of creep, 1 m of slip, or else 5 m.
+};
+
 struct TwinOptions {
   /// If not given, a tour lasts 2 minutes, and a replay its time.
   std::optional<double> duration_s;
@@ -43,6 +68,8 @@ struct TwinOptions {
   std::optional<double> jump_every_s;
   ScannerOptions scanner;
   ReceiverOptions receiver;
+  LocalizerOptions localizer;
+  FaultOptions fault;
   std::uint64_t seed = 1;
 };
 

@@ -17,9 +17,10 @@ using Commands = std::function<std::optional<VelocityCommand>()>;
 /// The digital twin: a differential-drive robot in a map, as a log.
 ///
 /// Its streams are /scan, /odom, /imu, /fix, /truth (the true pose), /cmd_vel, /tf and /tf_static.
-/// Odometry starts at the true pose, so its frame starts as the map's. The map's x axis points
-/// east. Beams pass through unknown cells, and the robot keeps off them. Each sensor draws its own
-/// random numbers: changing one's options changes neither the drive nor the other sensors.
+/// A localizer adds /amcl_pose, and the link from map to odom. Odometry starts at the true pose, so
+/// its frame starts as the map's. The map's x axis points east. Beams pass through unknown cells,
+/// and the robot keeps off them. Each sensor draws its own random numbers: changing one's options
+/// changes neither the drive nor the other sensors.
 class Simulator final : public Source {
  public:
   /// Without `commands` the robot tours seeded goals. Throws Error if the map has no room for it.
@@ -35,6 +36,10 @@ class Simulator final : public Source {
 
   /// The beams that the wheels and posts block, unless the robot has none.
   [[nodiscard]] Sectors blind() const;
+
+  /// The site as the localizer knows it. `map` is the one that the simulator was given.
+  [[nodiscard]] static OccupancyGrid localizer_map(const OccupancyGrid& map,
+                                                   const TwinOptions& options);
 
   [[nodiscard]] double distance_m() const;
 
