@@ -117,8 +117,8 @@ report::Json LiveEngine::summary() {
   for (const auto& [name, own] : streams.items()) {
     const bool is_bridged = engine_->fix_stages().count(name) > 0;
     const std::string& wheels = options_.of(name).track.wheels;
-    own.update((is_bridged ? report::summarize(wiring, engine::kEveryAid)
-                           : report::summarize(wiring, {engine::Aid::kWheels}, name, wheels))
+    own.update((is_bridged ? report::summarize(wiring, kEveryAid)
+                           : report::summarize(wiring, {Aid::kWheels}, name, wheels))
                    .data);
   }
   for (const auto& [name, stage] : engine_->mask_stages()) {

@@ -15,14 +15,16 @@ void FixFeed::give(const gnss::Receipt& receipt, Sample sample) {
     felt = std::make_shared<Felt>(
         Felt{predictor.leg(), predictor.reckoning(), bridge_.plane().east()});
   }
-  take_({receipt, std::move(sample), bridge_.gate().trusted_since(), bridge_.widening(),
-         bridge_.clock().period(), std::move(felt)});
+  take_({receipt, std::move(sample), bridge_.gate().trusted_since(), bridge_.reception().widening(),
+         bridge_.reception().error_m(), bridge_.reception().error_rise_m(),
+         bridge_.gate().last_miss().size_m, bridge_.clock().period(), std::move(felt)});
 }
 
 void FixFeed::take_lost(const Fix& fix) {
   gnss::Receipt receipt;
   receipt.fix = fix;
   receipt.replaced = true;
+  receipt.aid_faults = bridge_.predictor().aid_faults(true);
   Sample sample;
   sample.log_time = fix.time + latency_;
   give(receipt, std::move(sample));
@@ -39,6 +41,7 @@ void FixFeed::push(const Sample& sample) {
   } else if (const Imu* imu = sample.get<Imu>()) {
     push_imu(*imu, sample);
   } else if (const auto* odometry = sample.get<Odometry>()) {
+    note_aid(Aid::kWheels, sample);
     bridge_.push(*odometry, sample.log_time);
   }
 }
@@ -61,7 +64,15 @@ void FixFeed::push_imu(Imu imu, const Sample& sample) {
   auto& [x_radps, y_radps, z_radps] = imu.gyro_radps;
   if (std::isnan(x_radps) && std::isnan(y_radps) && std::isfinite(z_radps))
     x_radps = y_radps = 0;  // A yaw gyro.
+  if (std::isfinite(z_radps)) note_aid(Aid::kGyro, sample);
+  if (std::isfinite(imu.accel_mps2[2])) note_aid(Aid::kAccelerometer, sample);
+  if (std::isfinite(imu.mag_ut[0])) note_aid(Aid::kCompass, sample);
   bridge_.push(imu, sample.log_time);
+}
+
+void FixFeed::note_aid(Aid aid, const Sample& sample) {
+  std::string& name = aid_streams_[static_cast<std::size_t>(aid)];
+  if (name != sample.stream->name) name = sample.stream->name;
 }
 
 }  // namespace navmend::engine

@@ -2,10 +2,10 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "navmend/data/sample.hpp"
+#include "navmend/engine/fix_outages.hpp"
 #include "navmend/gnss/bridge.hpp"
 #include "navmend/gnss/stamp_watch.hpp"
 
@@ -23,7 +23,10 @@ struct FixEpoch {
   gnss::Receipt receipt;  ///< A fix whose stamp strays stands at its time of arrival here.
   Sample sample;          ///< As read, or only a log time if the receiver left the epoch out.
   Time trusted_since;     ///< With Verdict::kRestart: the first fix after the jump.
-  float widening = 1;     ///< See Bridge::widening().
+  float widening = 1;     ///< See gnss::Reception, as for the next two.
+  float receiver_error_m = 0;
+  float error_rise_m = 0;
+  float miss_m = 0;  ///< See gnss::Gate::Miss.
   Duration period{};
   std::shared_ptr<const Felt> felt;  ///< Null without sensors.
 
@@ -45,6 +48,8 @@ class FixFeed {
 
   [[nodiscard]] const gnss::Bridge& bridge() const { return bridge_; }
 
+  [[nodiscard]] const AidStreams& aid_streams() const { return aid_streams_; }
+
   /// The present, on the clock of the fixes' stamps.
   [[nodiscard]] Time now() const { return now_ - latency_; }
 
@@ -52,6 +57,7 @@ class FixFeed {
   void give(const gnss::Receipt& receipt, Sample sample);
   void take_lost(const Fix& fix);
   void push_fix(const Fix& fix, const Sample& sample);
+  void note_aid(Aid aid, const Sample& sample);
   void push_imu(Imu imu, const Sample& sample);
 
   std::string stream_;
@@ -61,6 +67,7 @@ class FixFeed {
   Take take_;
   Time now_;
   Duration latency_{};  ///< Of the last fix.
+  AidStreams aid_streams_;
 };
 
 }  // namespace navmend::engine

@@ -10,8 +10,9 @@ using gnss::Vec2;
 constexpr float kClearSpeedMps = 0.5F;  // Slower than this, a velocity tells no heading.
 constexpr float kStridesPerGap = 4;     // Around a short gap, a fast receiver is read more finely.
 constexpr float kAidedUnrestShare = 0.2F;  // Sensors see most of a manoeuvre.
-constexpr float kCornerSine = 0.3F;        // Headings that differ less meet at no clear corner.
-constexpr float kFirstRoadShare = 0.5F;    // Of the road's curve in the path, before any tuning.
+constexpr std::size_t kMeanStride = 2;
+constexpr float kCornerSine = 0.3F;      // Headings that differ less meet at no clear corner.
+constexpr float kFirstRoadShare = 0.5F;  // Of the road's curve in the path, before any tuning.
 
 /// The share of a way of `length_m` that is covered at `share` of the time, with the least
 /// acceleration that meets both ends' speeds and never reverses.
@@ -36,21 +37,25 @@ float share_of_way(float share, float duration_s, float from_mps, float to_mps, 
 }  // namespace
 
 Gap::Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s,
-         bool use_sensors)
+         const Inputs& wanted)
     : plane_({track[before].fix.lat_deg, track[before].fix.lon_deg}),
       start_(track[before].fix.time),
       duration_s_(gnss::seconds(track[after].fix.time - start_)),
       stride_s_(std::max(period_s, std::min(duration_s_ / kStridesPerGap, 1.0F))),
       chord_m_(plane_.offset_m(plane_.locate(track[after].fix))),
-      ends_{study_end(track, before, -1), study_end(track, after, 1)},
-      reckoned_(use_sensors ? Reckoned::between(track, before, after) : std::nullopt) {}
+      ends_{study_end(track, before, -1, wanted.doppler[0]),
+            study_end(track, after, 1, wanted.doppler[1])},
+      reckoned_(wanted.sensors ? Reckoned::between(track, before, after) : std::nullopt),
+      manoeuvre_(measure_manoeuvre()) {}
 
-Gap::End Gap::study_end(const FixTrack& track, std::size_t end, int outward) const {
+Gap::End Gap::study_end(const FixTrack& track, std::size_t end, int outward, bool use_doppler,
+                        bool is_retry) const {
   const Fix& own = track[end].fix;
-  const Vec2 own_m = outward > 0 ? chord_m_ : Vec2{};
-  const Vec2 own_mps = plane_.velocity_mps(own);
+  const Vec2 own_m = plane_.offset_m(plane_.locate(own));
+  const Vec2 own_mps = use_doppler ? plane_.velocity_mps(own) : gnss::kNoVec2;
   End side;
-  side.velocity_mps = own_mps.is_finite() ? own_mps : chord_m_ / duration_s_;
+  side.has_doppler = own_mps.is_finite();
+  side.mean_mps = side.velocity_mps = own_mps.is_finite() ? own_mps : chord_m_ / duration_s_;
   side.alt_time = own.time;
   side.alt_m = static_cast<float>(own.alt_m);
 
@@ -66,16 +71,22 @@ Gap::End Gap::study_end(const FixTrack& track, std::size_t end, int outward) con
   Vec2 slip_sum_m;
   float slips = 0;
   std::size_t stride = 0;
-  bool crossed_jump = outward < 0 && track[end].jumped;
+  bool crossed_jump = outward < 0 && track[end].shifted;
   for (std::size_t i = end + outward; i < track.size() && stride < kStrides.size(); i += outward) {
     const TrackPoint& point = track[i];
     if (!point.trusted) continue;
     const Mark mark = {gnss::seconds(point.fix.time - own.time),
                        plane_.offset_m(plane_.locate(point.fix))};
-    if (crossed_jump || (outward > 0 && point.jumped) ||
+    // Fixes beyond a change in the receiver's error still tell a velocity, if no nearer ones do.
+    const TrackPoint& later = outward > 0 ? point : track[i + 1];
+    if (stride == 0 && !side.has_doppler && later.shifted && !later.jumped &&
+        std::abs(gnss::seconds(point.fix.time - own.time)) <= stride_s_ && !is_retry) {
+      return study_end(track, i, outward, use_doppler, /*is_retry=*/true);
+    }
+    if (crossed_jump || (outward > 0 && point.shifted) ||
         std::abs(mark.time_s - last.time_s) > 3.1F * stride_s_)
       break;
-    crossed_jump = outward < 0 && point.jumped;
+    crossed_jump = outward < 0 && point.shifted;
     if (!std::isfinite(side.alt_m)) {
       side.alt_time = point.fix.time;
       side.alt_m = static_cast<float>(point.fix.alt_m);
@@ -94,6 +105,7 @@ Gap::End Gap::study_end(const FixTrack& track, std::size_t end, int outward) con
 
     const Vec2 stepped_mps = (mark.at_m - marked.at_m) / (mark.time_s - marked.time_s);
     if (stride == 0 && !own_mps.is_finite()) side.velocity_mps = stepped_mps;
+    if (stride <= kMeanStride) side.mean_mps = (mark.at_m - own_m) / mark.time_s;
     const Vec2 there_mps = has_doppler ? point_mps : stepped_mps;
     if (side.heading.norm2() == 0 && there_mps.norm() > kClearSpeedMps)
       side.heading = there_mps / there_mps.norm();
@@ -198,12 +210,38 @@ float Gap::unrest_m() const {
     sum_mps += (end.velocity_mps - chord_m_ / duration_s_).norm() + 0.5F * end.change_mps[1].norm();
   }
   const float unrest_m = sum_mps * duration_s_ + 2 * misclosure_m().norm();
-  return reckoned_ ? kAidedUnrestShare * unrest_m + (chord_m_ - reckoned_->chord_m()).norm()
-                   : unrest_m;
+  return reckoned_ ? kAidedUnrestShare * unrest_m + closure_error_m() : unrest_m;
 }
+
+Gap::Manoeuvre Gap::measure_manoeuvre() const {
+  const Vec2 chord_mps = chord_m_ / duration_s_;
+  const auto& [first, last] = ends_;
+  const float change_mps = (first.mean_mps - chord_mps).norm() + (last.mean_mps - chord_mps).norm();
+  // Large for a stop or a start, whose time the ends do not tell.
+  const auto [least_mps, most_mps] =
+      std::minmax({first.mean_mps.norm(), last.mean_mps.norm(), chord_mps.norm()});
+  const float speed_contrast = (most_mps - least_mps) / (least_mps + kClearSpeedMps);
+  // Large for a halt inside the gap. A chord is shorter than its arc by about a third of 1 - cos of
+  // half the turn, and the sum of two velocities by all of it.
+  const float ends_mps = 0.5F * (first.mean_mps.norm() + last.mean_mps.norm());
+  const float arc_mps = (2 * ends_mps + 0.5F * (first.mean_mps + last.mean_mps).norm()) / 3;
+  return {change_mps, speed_contrast, std::abs(arc_mps - chord_mps.norm()),
+          reckoned_ ? reckoned_->bulge_m() / duration_s_ : 0};
+}
+
+float Gap::closure_error_m() const {
+  return reckoned_ ? (chord_m_ - reckoned_->chord_m()).norm() : 0;
+}
+
+Aid Gap::aid_to_blame() const { return reckoned_->aid_to_blame(chord_m_ - reckoned_->chord_m()); }
 
 Vec2 Gap::misclosure_m() const {
   return chord_m_ - (ends_[0].velocity_mps + ends_[1].velocity_mps) * (0.5F * duration_s_);
+}
+
+float Gap::error_gain(std::size_t end) const {
+  constexpr float kCubicPeak = 0.21F;  // Of s (1 - s)^2, times root 2 for the two fixes of a step.
+  return ends_[end].has_doppler ? 0 : kCubicPeak * duration_s_ / stride_s_;
 }
 
 float Gap::alt_m(Time time) const {

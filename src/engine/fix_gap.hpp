@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <tuple>
 
 #include "engine/fix_reckoned.hpp"
 
@@ -28,8 +29,26 @@ class Gap {
     std::array<gnss::Vec2, kTerms> terms_m;
   };
 
+  /// What a gap is bridged from, beside the positions.
+  struct Inputs {
+    std::array<bool, 2> doppler = {true, true};  ///< The receiver's velocity, at each end.
+    bool sensors = false;
+
+    [[nodiscard]] auto tied() const { return std::tie(doppler, sensors); }
+  };
+
+  /// Measures of how hard the robot manoeuvred in a gap, each blind to some manoeuvres.
+  using Manoeuvre = std::array<float, 4>;
+
   Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s,
-      bool use_sensors = false);
+      const Inputs& wanted);
+  Gap(const FixTrack& track, std::size_t before, std::size_t after, float period_s)
+      : Gap(track, before, after, period_s, Inputs{}) {}
+
+  /// Those of the wanted that the track has.
+  [[nodiscard]] Inputs inputs() const {
+    return {{ends_[0].has_doppler, ends_[1].has_doppler}, is_aided()};
+  }
 
   /// Whether sensors were asked for, and spoke throughout.
   [[nodiscard]] bool is_aided() const { return reckoned_.has_value(); }
@@ -42,12 +61,23 @@ class Gap {
   /// How far the ends are from steady motion along the chord, as a length.
   [[nodiscard]] float unrest_m() const;
 
+  [[nodiscard]] const Manoeuvre& manoeuvre() const { return manoeuvre_; }
+
+  /// How far dead reckoning ends from the far end, and the aid that is the likely cause. The second
+  /// requires is_aided().
+  [[nodiscard]] float closure_error_m() const;
+  [[nodiscard]] Aid aid_to_blame() const;
+
   /// From where the ends' mean velocity leads to the other end.
   [[nodiscard]] gnss::Vec2 misclosure_m() const;
+
+  /// What an error in the positions at one end may add in mid-gap, through that end's velocity.
+  [[nodiscard]] float error_gain(std::size_t end) const;
 
   /// On the straight line between the nearest heights on either side.
   [[nodiscard]] float alt_m(Time time) const;
 
+  [[nodiscard]] float length_m() const { return chord_m_.norm(); }
   [[nodiscard]] float duration_s() const { return duration_s_; }
   [[nodiscard]] const gnss::Plane& plane() const { return plane_; }
 
@@ -56,15 +86,19 @@ class Gap {
 
   /// One side. Velocities point forward in time, and the lists lead away from the gap.
   struct End {
+    bool has_doppler = false;
     gnss::Vec2 velocity_mps;
-    gnss::Vec2 heading;                                  ///< Also at rest; zero if unknown.
+    gnss::Vec2 mean_mps;  ///< Over a few strides, so with less noise.
+    gnss::Vec2 heading;   ///< Also at rest; zero if unknown.
     std::array<gnss::Vec2, kStrides.size()> change_mps;  ///< The velocity there, less the end's.
     std::array<gnss::Vec2, kStrides.size()> slip_m;  ///< Where that fix puts the end, from the end.
     Time alt_time;
     float alt_m = kNaNf;
   };
 
-  [[nodiscard]] End study_end(const FixTrack& track, std::size_t end, int outward) const;
+  [[nodiscard]] End study_end(const FixTrack& track, std::size_t end, int outward, bool use_doppler,
+                              bool is_retry = false) const;
+  [[nodiscard]] Manoeuvre measure_manoeuvre() const;
   [[nodiscard]] gnss::Vec2 along_road_m(float share, float reach) const;
 
   gnss::Plane plane_;
@@ -74,6 +108,7 @@ class Gap {
   gnss::Vec2 chord_m_;
   std::array<End, 2> ends_;
   std::optional<Reckoned> reckoned_;
+  Manoeuvre manoeuvre_;
 };
 
 }  // namespace navmend::engine

@@ -9,9 +9,22 @@ constexpr double kContextS = 10;            // What a Gap looks at beyond each e
 constexpr std::size_t kContextEpochs = 12;  // Likewise, for a slower receiver.
 constexpr std::size_t kMaxHeld = 100'000;
 constexpr float kBetterClosure = 3;
+constexpr float kFailedAidWidening =
+    2;  // What stalls or spins a wheel may well upset the robot too.
 
 float period_s_of(const FixEpoch& epoch) {
   return epoch.period > Duration{} ? gnss::seconds(epoch.period) : 1;
+}
+
+/// The far end has settled what the causal bridge could only suspect, or judge by its own trials.
+gnss::AidFaults in_hindsight(const gnss::AidFaults& causal, bool is_aided) {
+  gnss::AidFaults kept;
+  for (const Aid aid : kEveryAid) {
+    const gnss::AidFault least =
+        is_aided ? gnss::AidFault::kSilent : gnss::AidFault::kContradictsFixes;
+    if (causal[aid] >= least) kept.raise(aid, causal[aid]);
+  }
+  return kept;
 }
 
 }  // namespace
@@ -108,18 +121,33 @@ void FixHindsight::settle(bool at_end) {
 /// Returns the trusted fix that the bridge ends at, which may lie beyond `after`.
 std::size_t FixHindsight::close_gap(std::size_t before, std::size_t after) {
   FixTrack track(held_.begin(), held_.end());
-  const float widening = std::max(held_[after - 1].widening, held_[after].widening);
+  float widening = std::max(held_[after - 1].widening, held_[after].widening);
   doubt_loose_ends(track, before, after);
 
   const float period_s = period_s_of(held_[after]);
-  const auto [gap, model] = smoother_->bridge(track, before, after, period_s);
+  const auto [gap, model, aid_faults] =
+      smoother_->bridge(track, before, after, period_s,
+                        std::abs(held_[after].receiver_error_m - held_[before].receiver_error_m));
+  const gnss::AidFaults lasting =
+      in_hindsight(held_[after - 1].receipt.aid_faults, /*is_aided=*/false);
+  if (!gap.is_aided() && (aid_faults.has(gnss::AidFault::kMissesFarEnd) || lasting.any()))
+    widening *= kFailedAidWidening;
+  const float untried_noise_m = gnss::combined_m(gap.error_gain(0) * new_noise_m(before, -1),
+                                                 gap.error_gain(1) * new_noise_m(after, 1));
   for (std::size_t i = before + 1; i < after; ++i) {
     gnss::Receipt& receipt = held_[i].receipt;
     Fix& fix = receipt.fix;
     const float share = gap.share(fix.time);
     if (held_[i].is_measured() || !(share > 0 && share < 1) || !fix.has_position()) continue;
     gnss::Guess guess = model->guess(gap, fix.time);
-    guess.bound_m *= widening;
+    receipt.aid_faults = in_hindsight(receipt.aid_faults, gap.is_aided());
+    receipt.aid_faults.raise(aid_faults);
+    // Each end's error fades towards the other end.
+    const float receiver_error_m =
+        held_[before].receiver_error_m * (1 - share) + held_[after].receiver_error_m * share;
+    guess.bound_m = gnss::combined_m(
+        gnss::combined_m(guess.bound_m * widening, 4 * share * (1 - share) * untried_noise_m),
+        receiver_error_m);
     if (receipt.replaced) {
       gap.plane().place(guess, fix);
     } else if (fix.origin == Origin::kEstimated) {
@@ -127,6 +155,17 @@ std::size_t FixHindsight::close_gap(std::size_t before, std::size_t after) {
     }
   }
   return after;
+}
+
+/// How far the fixes beside a gap scatter, if the receiver says that they are worse than those that
+/// most trials were cut from. A mere offset is in the receiver's error already.
+float FixHindsight::new_noise_m(std::size_t end, int outward) const {
+  constexpr std::size_t kEpochs = 3;
+  float most_m = 0;
+  for (std::size_t i = end, seen = 0; i < held_.size() && seen < kEpochs; i += outward, ++seen) {
+    if (!held_[i].receipt.changes_error) most_m = std::max(most_m, held_[i].miss_m);
+  }
+  return std::min(held_[end].error_rise_m, 2 * most_m);
 }
 
 // Fixes between a gap and a jump close to it are wrong, if the gap closes far better without them.

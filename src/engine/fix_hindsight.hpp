@@ -28,6 +28,7 @@ class FixHindsight {
   void clear_rivals();
   void settle(bool at_end);
   std::size_t close_gap(std::size_t before, std::size_t after);
+  [[nodiscard]] float new_noise_m(std::size_t end, int outward) const;
   void doubt_loose_ends(FixTrack& track, std::size_t& before, std::size_t& after);
   void give_out(std::size_t count);
 

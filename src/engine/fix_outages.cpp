@@ -8,13 +8,18 @@ namespace navmend::engine {
 namespace {
 
 template <class Stretch>
+void sort_by_time(std::vector<Stretch>& list) {
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Stretch& a, const Stretch& b) { return a.start < b.start; });
+}
+
+template <class Stretch>
 void keep_longest(std::vector<Stretch>& list) {
   if (list.size() <= FixSummary::kMaxListed) return;
   std::stable_sort(list.begin(), list.end(),
                    [](const Stretch& a, const Stretch& b) { return a.duration_s > b.duration_s; });
   list.resize(FixSummary::kMaxListed);
-  std::stable_sort(list.begin(), list.end(),
-                   [](const Stretch& a, const Stretch& b) { return a.start < b.start; });
+  sort_by_time(list);
 }
 
 template <class Stretch>
@@ -34,7 +39,9 @@ void FixLedger::add(const gnss::Receipt& receipt) {
   const Fix& fix = receipt.fix;
   if (!started_) summary_.first = fix.time;
   started_ = true;
+  summary_.last = fix.time;
   if (receipt.clock_reset) outage_ = {};
+  add_aid_faults(receipt);
   if (receipt.verdict != gnss::Verdict::kNotMeasured) {
     add_measured(receipt);
   } else if (!receipt.replaced) {
@@ -76,6 +83,25 @@ void FixLedger::add_measured(const gnss::Receipt& receipt) {
   if (is_in_turn || fix.suspect) in_suspects_ = fix.suspect;
 }
 
+// While fixes are good, a suspect aid affects no estimate, and multipath is the likelier cause.
+void FixLedger::add_aid_faults(const gnss::Receipt& receipt) {
+  constexpr double kLongestPauseS = 10;
+  const Time time = receipt.fix.time;
+  for (const Aid aid : kEveryAid) {
+    const gnss::AidFault fault = receipt.aid_faults[aid];
+    if (fault == gnss::AidFault::kNone || !(gnss::drops_aid(fault) || receipt.replaced)) continue;
+    AidFaultRun& run = open_faults_[static_cast<std::size_t>(aid)];
+    const double since_s = to_seconds(time - run.start);
+    const bool is_open = run.fault != gnss::AidFault::kNone;
+    if (!is_open || since_s < 0 || since_s > run.duration_s + kLongestPauseS) {
+      if (is_open) add_bounded(summary_.aid_faults, run);
+      run = {time, 0, aid, fault};
+    }
+    run.duration_s = to_seconds(time - run.start);
+    run.fault = std::max(run.fault, fault);
+  }
+}
+
 void FixLedger::end_outage(Time start, Time end) {
   outage_.start = start;
   outage_.duration_s = std::max(to_seconds(end - start), 0.0);
@@ -90,6 +116,11 @@ FixSummary FixLedger::summary(std::optional<Time> open_since, Time now) const {
     closed.outage_.ended = false;
     closed.end_outage(*open_since, now);
   }
+  std::vector<AidFaultRun>& faults = closed.summary_.aid_faults;
+  std::copy_if(open_faults_.begin(), open_faults_.end(), std::back_inserter(faults),
+               [](const AidFaultRun& run) { return run.fault != gnss::AidFault::kNone; });
+  sort_by_time(faults);
+  keep_longest(faults);
   keep_longest(closed.summary_.outages);
   keep_longest(closed.summary_.suspects);
   return std::move(closed.summary_);

@@ -8,7 +8,10 @@ TrackPoint::TrackPoint(const FixEpoch& epoch)
     : fix(epoch.receipt.fix),
       trusted(epoch.is_trusted()),
       jumped(epoch.receipt.verdict == gnss::Verdict::kRestart),
-      felt(epoch.felt) {}
+      shifted(jumped || epoch.receipt.changes_error),
+      felt(epoch.felt) {
+  if (epoch.receipt.lacks_speed) fix.speed_mps = kNaNf;
+}
 
 std::optional<Reckoned> Reckoned::between(const FixTrack& track, std::size_t before,
                                           std::size_t after) {
@@ -18,22 +21,46 @@ std::optional<Reckoned> Reckoned::between(const FixTrack& track, std::size_t bef
 
   gnss::Reckoning reckoning = first->reckoning;
   const gnss::Vec2 turn = first->east.conj();
+  gnss::SensorSet throughout = reckoning.sensors();
   Reckoned made;
   for (std::size_t i = before; i <= after; ++i) {
     if (i > before) {
       if (track[i].felt == nullptr) return std::nullopt;
       reckoning.advance(track[i].felt->leg);
+      throughout &= track[i].felt->leg.sensors;
     }
     made.marks_.push_back({track[i].fix.time, reckoning.moving_s(), reckoning.fused_m() * turn,
                            (reckoning.sensed_m() - reckoning.fused_m()) * turn,
                            reckoning.velocity_mps() * turn});
   }
-  if (!reckoning.is_whole()) return std::nullopt;
+  // The wheels can do without the other sensors.
+  constexpr gnss::SensorSet kEnough = gnss::kWheels | gnss::kTurnRate;
+  if (!reckoning.is_whole() && (throughout & kEnough) != kEnough) return std::nullopt;
+  made.sensors_ = throughout;
   if (made.moving_s() == 0) {
     for (Mark& mark : made.marks_)
       mark.moving_s = gnss::seconds(mark.time - track[before].fix.time);
   }
   return made;
+}
+
+Aid Reckoned::aid_to_blame(gnss::Vec2 missed_m) const {
+  const bool tells_turns = (sensors_ & (gnss::kTurnRate | gnss::kCompass)) != 0;
+  const bool tells_speed = (sensors_ & (gnss::kWheels | gnss::kAccelerometer)) != 0;
+  const bool is_sideways =
+      std::abs(cross(missed_m, chord_m())) > std::abs(dot(missed_m, chord_m()));
+  if (tells_turns && (is_sideways || !tells_speed)) return gnss::turn_aid(sensors_);
+  return (sensors_ & gnss::kWheels) != 0 ? Aid::kWheels : Aid::kAccelerometer;
+}
+
+float Reckoned::bulge_m() const {
+  float most_m = 0;
+  for (const Mark& mark : marks_) {
+    const float share = gnss::seconds(mark.time - marks_.front().time) /
+                        gnss::seconds(marks_.back().time - marks_.front().time);
+    most_m = std::max(most_m, (mark.fused_m - chord_m() * share).norm2());
+  }
+  return std::sqrt(most_m);
 }
 
 Reckoned::Mark Reckoned::mark_at(Time time) const {

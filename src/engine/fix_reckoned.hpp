@@ -16,7 +16,8 @@ struct TrackPoint {
 
   Fix fix;
   bool trusted;
-  bool jumped;  ///< A jump lies between it and the trusted fix before it.
+  bool jumped;   ///< A jump lies between it and the trusted fix before it.
+  bool shifted;  ///< That, or a change in the receiver's error.
   std::shared_ptr<const Felt> felt;
 };
 
@@ -33,7 +34,7 @@ class Reckoned {
     std::array<gnss::Vec2, kTerms> terms_m;
   };
 
-  /// Empty unless the sensors spoke throughout.
+  /// Empty unless the sensors, or at least the wheels, gave readings throughout.
   static std::optional<Reckoned> between(const FixTrack& track, std::size_t before,
                                          std::size_t after);
 
@@ -44,6 +45,12 @@ class Reckoned {
   [[nodiscard]] float share(Time time) const { return mark_at(time).moving_s / moving_s(); }
   [[nodiscard]] float moving_s() const { return marks_.back().moving_s; }
   [[nodiscard]] gnss::Vec2 chord_m() const { return marks_.back().fused_m; }
+
+  /// The furthest that the path gets from steady motion along its chord.
+  [[nodiscard]] float bulge_m() const;
+
+  /// The aid that best explains why the path misses the far end by this much.
+  [[nodiscard]] Aid aid_to_blame(gnss::Vec2 missed_m) const;
 
  private:
   struct Mark {
@@ -57,6 +64,7 @@ class Reckoned {
   [[nodiscard]] Mark mark_at(Time time) const;
 
   std::vector<Mark> marks_;
+  gnss::SensorSet sensors_ = 0;
 };
 
 }  // namespace navmend::engine

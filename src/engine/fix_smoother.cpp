@@ -13,7 +13,10 @@ constexpr float kModelsPerOctave = 4;
 constexpr float kAidedBenefit = 1.1F;  // Of the doubt: only sensors can tell a stop or a detour.
 constexpr float kUsualUnrestShare = 0.5F;  // Calm ends may still hide a manoeuvre.
 constexpr float kTriedUnrestFactor = 2;  // The trials speak for this many times their worst unrest.
-constexpr float kBulgePerUnrest = 0.25F;  // How far a sharp corner in mid-gap lies off the chord.
+constexpr float kBulgePerUnrest = 0.2F;  // How far a sharp corner in mid-gap lies off the chord.
+constexpr float kLeastAidedDrift = 0.015F;  // Of the way, however still the robot stood in trials.
+constexpr float kUsualClosures = 3;         // Times their median.
+constexpr float kClosureDepth = 0.3F;       // From this depth on, an aid's fault can show in full.
 
 // With no trials at all: a plain receiver, on a vehicle that manoeuvres briskly.
 constexpr float kUntunedNoiseM = 4;
@@ -47,7 +50,15 @@ float GapModel::scale_m(float unrest_m) const {
 
 bool GapModel::is_untried(const Gap& gap) const {
   const float longer = std::max(gap.duration_s() / duration_s, 1.0F);
-  return knots.empty() || gap.unrest_m() > kTriedUnrestFactor * most_unrest_m * longer;
+  if (knots.empty() || gap.unrest_m() > kTriedUnrestFactor * most_unrest_m * longer) return true;
+  return !std::equal(
+      tried_manoeuvre.begin(), tried_manoeuvre.end(), gap.manoeuvre().begin(),
+      [&](float tried, float own) { return own <= kTriedUnrestFactor * tried * longer; });
+}
+
+float GapModel::excess_closure_m(const Gap& gap) const {
+  const float longer = std::max(gap.duration_s() / duration_s, 1.0F);
+  return std::max(gap.closure_error_m() - kUsualClosures * median_closure_m * square(longer), 0.0F);
 }
 
 float GapModel::bound_m(const Gap& gap, Time time) const {
@@ -67,7 +78,10 @@ float GapModel::bound_m(const Gap& gap, Time time) const {
   // More can happen unseen in a gap that is longer than the trials.
   const float longer = std::sqrt(std::max(gap.duration_s() / duration_s, 1.0F));
   const float corner_m = is_untried(gap) ? depth * kBulgePerUnrest * gap.unrest_m() : 0;
-  return factor * scale_m(gap.unrest_m()) * longer + corner_m;
+  // The path spreads a closure error evenly, but a faulty aid may have made it all at any one time.
+  const float fault_m = excess_closure_m(gap) * std::min(depth / kClosureDepth, 1.0F);
+  const float drift_m = gap.is_aided() ? kLeastAidedDrift * gap.length_m() * depth : 0;
+  return std::max(factor * scale_m(gap.unrest_m()) * longer, drift_m) + corner_m + fault_m;
 }
 
 void FixSmoother::study(const FixEpoch& epoch) {
@@ -87,8 +101,9 @@ void FixSmoother::study(const FixEpoch& epoch) {
 }
 
 const GapModel& FixSmoother::model_for(GapKind kind) {
-  const std::pair key = {
-      static_cast<int>(std::lround(kModelsPerOctave * std::log2(kind.duration_s))), kind.is_aided};
+  const std::tuple key = {
+      static_cast<int>(std::lround(kModelsPerOctave * std::log2(kind.duration_s))),
+      kind.inputs.doppler, kind.inputs.sensors};
   if (const auto known = models_.find(key); known != models_.end()) return known->second;
 
   std::optional<GapModel> model = tune_gap_model(blocks_, kind);
@@ -101,17 +116,38 @@ const GapModel& FixSmoother::model_for(GapKind kind) {
   return kept;
 }
 
-std::pair<Gap, const GapModel*> FixSmoother::bridge(const FixTrack& track, std::size_t before,
-                                                    std::size_t after, float period_s) {
+FixSmoother::Bridged FixSmoother::bridge(const FixTrack& track, std::size_t before,
+                                         std::size_t after, float period_s, float ends_error_m) {
   const bool is_linear = method_ == FixMethod::kLinear;
-  Gap plain(track, before, after, period_s);
-  const GapModel& plain_model = model_for({plain.duration_s(), period_s, is_linear, false});
-  if (Gap aided(track, before, after, period_s, !is_linear); aided.is_aided()) {
-    const GapModel& model = model_for({aided.duration_s(), period_s, false, true});
-    if (model.mean_error_m <= plain_model.mean_error_m * kAidedBenefit)
-      return {std::move(aided), &model};
+  const auto bridge_from = [&](const Gap::Inputs& wanted) {
+    Gap gap(track, before, after, period_s, wanted);
+    const GapModel& model = model_for({gap.duration_s(), period_s, is_linear, gap.inputs()});
+    return Bridged{std::move(gap), &model, {}};
+  };
+  Gap::Inputs inputs;
+  Bridged plain = bridge_from(inputs);
+  if (plain.model->knots.empty()) {  // Too few of the log's fixes may have a velocity.
+    inputs.doppler.fill(false);
+    Bridged by_positions = bridge_from(inputs);
+    if (by_positions.model->knots.empty()) return plain;
+    plain = std::move(by_positions);
   }
-  return {std::move(plain), &plain_model};
+  inputs.sensors = !is_linear;
+  Bridged aided = bridge_from(inputs);
+  if (!aided.gap.is_aided() || aided.model->knots.empty()) return plain;
+
+  const Time middle = track[before].fix.time + (track[after].fix.time - track[before].fix.time) / 2;
+  if (aided.model->excess_closure_m(aided.gap) >
+      plain.model->bound_m(plain.gap, middle) + ends_error_m) {
+    plain.aid_faults.raise(aided.gap.aid_to_blame(), gnss::AidFault::kMissesFarEnd);
+    return plain;
+  }
+  if (aided.model->mean_error_m <= plain.model->mean_error_m * kAidedBenefit ||
+      aided.model->is_untried(aided.gap)) {
+    return aided;
+  }
+  plain.aid_faults.raise(aided.gap.aid_to_blame(), gnss::AidFault::kNoHelp);
+  return plain;
 }
 
 }  // namespace navmend::engine

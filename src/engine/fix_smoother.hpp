@@ -2,7 +2,7 @@
 
 #include <array>
 #include <map>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "engine/fix_gap.hpp"
@@ -13,7 +13,7 @@ struct GapKind {
   float duration_s;
   float period_s;
   bool is_linear;
-  bool is_aided;
+  Gap::Inputs inputs;
 };
 
 /// How gaps of one kind are bridged, as learnt from trial gaps.
@@ -34,6 +34,9 @@ struct GapModel {
   /// Whether the gap's ends show a far harder manoeuvre than any trial's.
   [[nodiscard]] bool is_untried(const Gap& gap) const;
 
+  /// By how much dead reckoning misses the far end, beyond what it does in the trials.
+  [[nodiscard]] float excess_closure_m(const Gap& gap) const;
+
   bool is_linear = false;
   Weights ahead{};
   Weights sideways{};
@@ -41,7 +44,9 @@ struct GapModel {
   float mean_error_m = kInff;  ///< On held-out trials.
   float usual_unrest_m = 0;
   float most_unrest_m = 0;
-  std::vector<Knot> knots;  ///< By rising depth. Empty if there were too few trials.
+  float median_closure_m = 0;
+  Gap::Manoeuvre tried_manoeuvre{};  ///< What several separate trials reached.
+  std::vector<Knot> knots;           ///< By rising depth. Empty if there were too few trials.
 };
 
 /// Bridges a gap from both of its ends, for `auto` and `linear`. It keeps a bounded sample of the
@@ -54,9 +59,17 @@ class FixSmoother {
   /// Takes the log's epochs in order, before any call of bridge().
   void study(const FixEpoch& epoch);
 
+  struct Bridged {
+    Gap gap;
+    const GapModel* model;
+    gnss::AidFaults aid_faults;  ///< Why the sensors were left out, if they spoke throughout.
+  };
+
   /// The gap between two trusted fixes, with sensors if they help, and the model for it.
-  std::pair<Gap, const GapModel*> bridge(const FixTrack& track, std::size_t before,
-                                         std::size_t after, float period_s);
+  /// `ends_error_m` is the change in the receiver's own error between them, for which no aid is
+  /// blamed.
+  Bridged bridge(const FixTrack& track, std::size_t before, std::size_t after, float period_s,
+                 float ends_error_m);
 
  private:
   const GapModel& model_for(GapKind kind);
@@ -65,7 +78,8 @@ class FixSmoother {
   std::vector<FixTrack> blocks_;  ///< Unbroken stretches, evenly spread over the log.
   std::size_t seen_ = 0;
   std::size_t block_stride_ = 1;
-  std::map<std::pair<int, bool>, GapModel> models_;  ///< By the length's logarithm, and by aid.
+  /// By the length's logarithm, and the inputs.
+  std::map<std::tuple<int, std::array<bool, 2>, bool>, GapModel> models_;
 };
 
 }  // namespace navmend::engine

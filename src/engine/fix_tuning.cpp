@@ -17,7 +17,10 @@ constexpr int kReweightings = 3;
 constexpr std::array<double, 6> kRidges = {1e-4, 1e-3, 1e-2, 1e-1, 1, 30};
 constexpr double kSmallTerm = 0.01;  // Of the mean square term. Smaller ones are held near 0.
 constexpr double kSmallError = 0.2;  // Of the mean error. Smaller ones weigh no more.
+constexpr double kRefitGain = 0.96;  // The final fit has all folds, so held-out errors overstate.
 constexpr std::size_t kDepthBins = 5;
+constexpr float kTriedTimes = 2.5F;  // A manoeuvre counts as tried after so many separate trials.
+constexpr float kMostUntriedShare = 0.15F;
 
 /// A withheld fix of a trial gap.
 struct TrialPoint {
@@ -29,7 +32,9 @@ struct TrialPoint {
 
 struct TrialGaps {
   std::size_t count = 0;
-  std::vector<TrialPoint> points;  ///< In order of time.
+  std::vector<TrialPoint> points;          ///< In order of time.
+  std::vector<Gap::Manoeuvre> manoeuvres;  ///< Of each gap, as are the closure errors.
+  std::vector<float> closures_m;
   float distinct = 0;
 };
 
@@ -44,8 +49,10 @@ void cut_trial(const FixTrack& track, std::size_t before, const GapKind& kind, T
   if (gnss::seconds(last->fix.time - due) > period_s + duration_s / 4) return;
 
   const auto inside = static_cast<std::size_t>(last - first) - 1;
-  const Gap gap(track, before, before + inside + 1, period_s, kind.is_aided);
-  if (gap.is_aided() != kind.is_aided) return;
+  const Gap gap(track, before, before + inside + 1, period_s, kind.inputs);
+  if (gap.inputs().tied() != kind.inputs.tied()) return;
+  trials.manoeuvres.push_back(gap.manoeuvre());
+  trials.closures_m.push_back(gap.closure_error_m());
   const std::size_t stride = (inside + kPointsPerTrial - 1) / kPointsPerTrial;
   for (std::size_t i = ++trials.count % stride; i < inside; i += stride) {
     const Fix& fix = track[before + 1 + i].fix;
@@ -147,6 +154,25 @@ Eigen::VectorXd fit_weights(const std::vector<TrialPoint>& points, GapModel& mod
   return errors_m();
 }
 
+/// The value that this share of them exceed.
+float exceeded_by(float share, std::vector<float> values) {
+  const auto nth =
+      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size()));
+  std::nth_element(values.begin(), nth, values.end(), std::greater<>());
+  return *nth;
+}
+
+void note_what_was_tried(const TrialGaps& trials, GapModel& model) {
+  model.median_closure_m = exceeded_by(0.5F, trials.closures_m);
+  const float share = std::min(kTriedTimes / trials.distinct, kMostUntriedShare);
+  for (std::size_t i = 0; i < model.tried_manoeuvre.size(); ++i) {
+    std::vector<float> values(trials.manoeuvres.size());
+    std::transform(trials.manoeuvres.begin(), trials.manoeuvres.end(), values.begin(),
+                   [i](const Gap::Manoeuvre& manoeuvre) { return manoeuvre[i]; });
+    model.tried_manoeuvre[i] = exceeded_by(share, std::move(values));
+  }
+}
+
 void fit_bound(const TrialGaps& trials, const Eigen::VectorXd& errors_m, GapModel& model) {
   for (const TrialPoint& point : trials.points) {
     model.usual_unrest_m += point.unrest_m;
@@ -189,7 +215,8 @@ std::optional<GapModel> tune_gap_model(const std::vector<FixTrack>& tracks, cons
     errors_m = fit_weights(trials.points, model);
   }
   model.mean_error_m = static_cast<float>(errors_m.mean());
-  fit_bound(trials, errors_m, model);
+  fit_bound(trials, errors_m * (kind.is_linear ? 1 : kRefitGain), model);
+  note_what_was_tried(trials, model);
   return model;
 }
 

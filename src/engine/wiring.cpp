@@ -65,11 +65,6 @@ int rank_as_wheels(std::string_view name) {
 
 }  // namespace
 
-std::string_view to_string(Aid aid) {
-  constexpr std::string_view kNames[] = {"wheels", "gyro", "accelerometer", "compass"};
-  return kNames[static_cast<int>(aid)];
-}
-
 void describe_wheels(std::string& wheels, OptionTable& table) {
   table.add("wheels", wheels, "The stream of wheel odometry, or none").flag("NAME");
 }

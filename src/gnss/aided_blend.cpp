@@ -1,5 +1,7 @@
 #include "navmend/gnss/aided_blend.hpp"
 
+#include <algorithm>
+
 namespace navmend::gnss {
 namespace {
 
@@ -8,6 +10,9 @@ using AidedRow = OnlineRidge<AidedBlend::kTerms>::Row;
 constexpr float kAidedMemoryTrials = 100;
 constexpr float kAidedPriorTrials = 8;
 constexpr float kSlipSpanS = 1;
+constexpr float kUntriedLagS = 0.5F;  // Steady motion does not show how far the fixes lag.
+constexpr float kLeastTriedM = 0.05F;
+constexpr float kTriedDepartures = 4;  // Times their mean.
 
 struct AidedForecast {
   AidedForecast(const Reckoning& reckoning, const Motion& motion, Vec2 unaided_m) noexcept {
@@ -33,11 +38,31 @@ struct AidedForecast {
 
 }  // namespace
 
-Vec2 AidedBlend::predict_m(const Reckoning& reckoning, const Motion& motion,
-                           Vec2 unaided_m) const noexcept {
+AidedBlend::Prediction AidedBlend::predict(const Reckoning& reckoning, const Motion& motion,
+                                           Vec2 unaided_m, float age_s,
+                                           bool is_unaided) const noexcept {
+  const AidedForecast made(reckoning, motion, unaided_m);
   const AidedRow weights =
       weights_for(reckoning.moving_s(), [&](std::size_t h) { return ridges_[h].weights(); });
-  return AidedForecast(reckoning, motion, unaided_m).blended_m(weights);
+  const Vec2 blended_m = is_unaided ? unaided_m : made.blended_m(weights);
+
+  // A horizon without trials has the prior's weights, which follow the sensors anyway.
+  const std::array<float, 2> usual_mps = weights_for(age_s, [&](std::size_t h) {
+    while (h > 0 && trials_[h] == 0) --h;
+    return departures_mps_[h];
+  });
+  const float tried_s = kTriedDepartures * std::max(age_s, kHorizonsS[0]);
+  const float departure_m = made.terms_m[0].norm();
+  const float correction_m = (blended_m - made.base_m).norm();
+  const float excess =
+      std::max(departure_m / (usual_mps[0] * tried_s + kLeastTriedM),
+               is_unaided ? 0 : correction_m / (usual_mps[1] * tried_s + kLeastTriedM));
+  if (!(excess > 0.5F)) return {blended_m};
+  const float kept = std::min(1 / excess, 1.0F);
+  const float rarity = std::min(2 * excess - 1, 1.0F);
+  return {made.base_m + (blended_m - made.base_m) * kept,
+          rarity * (kept * correction_m + kUntriedLagS * made.terms_m[3].norm()) +
+              kUntriedScaleError * (1 - kept) * departure_m};
 }
 
 Vec2 AidedBlend::learn(std::size_t horizon, const Reckoning& reckoning, const Motion& motion,
@@ -46,6 +71,12 @@ Vec2 AidedBlend::learn(std::size_t horizon, const Reckoning& reckoning, const Mo
   OnlineRidge<kTerms>& ridge = ridges_[horizon];
   const Vec2 predicted_m = made.blended_m(ridge.weights());
   const float weight = levels_[horizon].weigh((travelled_m - predicted_m).norm());
+  const std::array<Vec2, 2> departures_m = {made.terms_m[0], predicted_m - made.base_m};
+  for (std::size_t i = 0; i < departures_m.size(); ++i) {
+    follow(departures_mps_[horizon][i], departures_m[i].norm() / kHorizonsS[horizon], 1,
+           trials_[horizon]);
+  }
+  trials_[horizon] = std::min(trials_[horizon] + 1, kAidedMemoryTrials);
   for (const auto axis : {&Vec2::x, &Vec2::y}) {
     AidedRow row{};
     for (std::size_t i = 0; i < kTerms; ++i) row[i] = made.terms_m[i].*axis;

@@ -11,6 +11,7 @@ constexpr std::uint32_t kHalfLifeTrials = 400;
 constexpr std::uint32_t kLeastTrials = 8;  // With fewer, a horizon may only widen the curve.
 
 constexpr float kFarMargin = 0.02F;
+constexpr float kSettledShare = 0.9F;  // Of the errors of a predictor that is still settling.
 constexpr float kRecentTrials = 4;
 constexpr float kUsualTrials = 100;
 constexpr float kUsualShare = 0.5F;
@@ -71,7 +72,7 @@ float BoundCurve::bound_m(float age_s, float scale) const noexcept {
     const float next_s = ages_s_[horizon];
     if (next_s <= known_s) continue;
     float next_m = calibrator.bound(scale_at(horizon, scale));
-    if (!is_settling_) next_m *= margin_for(horizon, calibrator.count());
+    next_m *= is_settling_ ? kSettledShare : margin_for(horizon, calibrator.count());
     next_m = std::max(next_m, known_m);
     if (calibrator.count() < kLeastTrials) {
       if (known_s == 0) break;

@@ -27,31 +27,6 @@ bool is_receivers_estimate(const Fix& fix) noexcept {
 
 }  // namespace
 
-void Bridge::Reception::add(const Fix& fix, float dt_s) noexcept {
-  constexpr float kRecentS = 1;
-  constexpr float kUsualS = 60;
-  is_lost_ = false;
-  const std::array<float, 2> values = {
-      fix.hdop, fix.satellites > 0 ? 1 / static_cast<float>(fix.satellites) : kNaNf};
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!(values[i] > 0 && std::isfinite(values[i]))) continue;
-    Level& level = levels_[i];
-    if (level.usual == 0) level = {values[i], values[i]};
-    follow(level.recent, values[i], dt_s, kRecentS);
-    follow(level.usual, values[i], std::min(dt_s, kRecentS), kUsualS);
-  }
-}
-
-float Bridge::Reception::widening() const noexcept {
-  constexpr float kOrdinaryChange = 1.15F;  // One satellite in eight comes or goes.
-  constexpr float kRealOutage = 1.7F;       // How much worse real outages come out than cut ones.
-  float worst = is_lost_ ? kRealOutage : 1;
-  for (const Level& level : levels_) {
-    if (level.usual > 0) worst = std::max(worst, level.recent / (kOrdinaryChange * level.usual));
-  }
-  return std::min(worst, 2.0F);
-}
-
 Bridge::Bridge(const BridgeOptions& options, Duration period) noexcept
     : options_(options),
       max_outage_(from_seconds(static_cast<double>(options.max_outage_s))),
@@ -81,7 +56,13 @@ std::optional<Fix> Bridge::lose_epoch(Time silent_until) noexcept {
 
 Guess Bridge::guess(Time time) const noexcept {
   Guess guess = predictor_.guess(time);
-  guess.bound_m = guess.bound_m * widening() + gate_.doubt_m();
+  if (const float noise_m = reception_.new_noise_m();
+      noise_m > 0 && !std::isfinite(last_measured_->speed_mps)) {
+    guess.bound_m +=
+        noise_m * seconds(time - last_trusted_) / seconds(std::max(clock_.period(), kLeastPeriod));
+  }
+  guess.bound_m =
+      combined_m(guess.bound_m * reception_.widening(), reception_.error_m()) + gate_.doubt_m();
   return guess;
 }
 
@@ -131,6 +112,7 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
   } else {
     receive_measured(receipt);
   }
+  receipt.aid_faults = predictor_.aid_faults(receipt.replaced);
   return receipt;
 }
 
@@ -185,11 +167,15 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   const bool is_gated = options_.method != FixMethod::kPca;  // The paper takes every fix.
   receipt.verdict = is_gated ? gate_.judge(step, repeats) : Verdict::kTrusted;
   fix.suspect = is_suspect(receipt.verdict);
-  reception_.add(fix, step.dt_s);
+  receipt.changes_error = reception_.add(fix, step.dt_s, gate_.last_miss()) && !step.starts_track();
   last_measured_ = fix;
   if (fix.suspect) return;
 
   step.jumped = receipt.verdict == Verdict::kRestart;
+  step.changes_error = receipt.changes_error || reception_.has_just_worsened();
+  // Many loggers write 0 for a speed that they do not know.
+  receipt.lacks_speed = fix.speed_mps == 0 && predictor_.keeps_moving(step);
+  if (receipt.lacks_speed) step.doppler_mps = kNoVec2;
   predictor_.add(step);
   plane_.move_base(spot);
   last_trusted_ = fix.time;

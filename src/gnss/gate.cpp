@@ -49,6 +49,7 @@ void Gate::Track::extend(const Step& step) noexcept {
 }
 
 Verdict Gate::judge(const Step& step, bool repeats) noexcept {
+  last_miss_ = {};
   if (!repeats) changed_ = step.time;
   if (step.starts_track()) {
     trusted_ = {step.time, step.time, {}, step.doppler_mps};
@@ -66,6 +67,7 @@ Verdict Gate::judge(const Step& step, bool repeats) noexcept {
   }
 
   if (!step.after_gap && trusted_.velocity_mps.is_finite()) {
+    last_miss_ = {miss_m, miss_m > kNoiseFactor * noise_m_};
     follow(noise_m_, miss_m, 1, kNoiseMemory);
   }
   if (in_doubt_) lasting_jump_m_ = 0;

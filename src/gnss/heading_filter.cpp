@@ -28,7 +28,7 @@ HeadingFilter::HeadingFilter() noexcept : filter_({1, kFirstBiasRadps, kFirstSca
 
 void HeadingFilter::advance(const Leg& leg) noexcept {
   const float dt_s = leg.dt_s;
-  if ((leg.sensors & kGyro) != 0) {
+  if ((leg.sensors & kTurnRate) != 0) {
     turn_rad_ = now_.turn_rad(leg);
     filter_.couple(kHeading, kBias, -dt_s);
     filter_.couple(kHeading, kScale, leg.turn_rad);
@@ -65,7 +65,8 @@ void HeadingFilter::correct_at_rest(const Leg& leg) noexcept {
 
 bool HeadingFilter::correct(const Leg& leg, Vec2 velocity_mps, float age_s) noexcept {
   const float dt_s = leg.dt_s;
-  const bool has_gyro = (leg.sensors & kGyro) != 0;
+  innovation_ = 0;
+  const bool has_gyro = (leg.sensors & kTurnRate) != 0;
   const bool has_wheels = (leg.sensors & kWheels) != 0;
   const float speed_mps = has_wheels ? leg.wheel_m / dt_s : velocity_mps.norm();
   if (std::abs(speed_mps) < kCourseMps || (leg.is_still && square(speed_mps) < 9 * noise_m2ps2())) {
@@ -90,6 +91,7 @@ bool HeadingFilter::correct(const Leg& leg, Vec2 velocity_mps, float age_s) noex
 
   reversed_m_ = std::max(reversed_m_ - seen.x * std::abs(speed_mps) * dt_s, 0.0F);
   if (seen.x < 0 && !has_wheels) seen = seen * -1;
+  innovation_ = seen.y * speed_mps / std::max(std::abs(speed_mps), velocity_mps.norm());
   noise_.add(seen.y * speed_mps, dt_s);
   apply(filter_.measure({1, 0, 0, -turn_radps}, seen.y, variance_rad2));
   if (reversed_m_ < kLongestReverseM) return false;

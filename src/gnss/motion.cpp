@@ -12,6 +12,7 @@ constexpr std::array<float, 2> kAccelMemoryS = {0.15F, 1.5F};
 constexpr std::array<float, 2> kSlipMemoryS = {0.5F, 8};
 constexpr std::array<float, 2> kPastMemoryS = {1.5F, 8};
 constexpr float kCruiseMemoryS = 100;
+constexpr float kLongestCoastS = 6;  // Then the filters of positions have settled.
 
 }  // namespace
 
@@ -20,6 +21,26 @@ void MotionTracker::check_doppler(const Step& step, Vec2 stepped_mps) noexcept {
   if (!step.doppler_mps.is_finite() || step.after_gap) return;
   follow(doppler_miss_mps2_, (step.doppler_mps - stepped_mps).norm2(), step.dt_s, kMemoryS);
   follow(stepped_mps2_, stepped_mps.norm2(), step.dt_s, kMemoryS);
+  follow(doppler_change_mps2_, (step.doppler_mps - velocity_mps_).norm2(), step.dt_s, kMemoryS);
+}
+
+// A scalar Kalman filter weighs the last velocity against the step, by how each usually differs
+// from the next Doppler velocity.
+void MotionTracker::coast(const Step& step, Vec2 stepped_mps) noexcept {
+  filter_positions(step, !is_coasting());
+  coasted_s_ += step.dt_s;
+  const float variance_m2ps2 = motion_.coasting_m2ps2 + doppler_change_mps2_ + 1e-4F;
+  const float gain = variance_m2ps2 / (variance_m2ps2 + doppler_miss_mps2_ + 1e-4F);
+  motion_.coasting_m2ps2 = (1 - gain) * variance_m2ps2;
+  const Vec2 halfway_mps = motion_.accel_mps2[1] * motion_.heading * (0.5F * step.dt_s);
+  // A step's mean shows only half of a steady change, which counts as far as steps are precise.
+  const Vec2 innovation_mps = (stepped_mps - velocity_mps_ - halfway_mps) * gain;
+  motion_.accel_mps2[0] =
+      motion_.accel_mps2[1] + innovation_mps * motion_.heading.conj() * (gain / step.dt_s);
+  set_velocity(velocity_mps_ + halfway_mps * 2 + innovation_mps * (1 + gain));
+  for (std::size_t i = 0; i < past_mps_.size(); ++i) {
+    follow(past_mps_[i], stepped_mps, step.dt_s, std::min(tracked_s_, kPastMemoryS[i]));
+  }
 }
 
 void MotionTracker::set_velocity(Vec2 velocity_mps) noexcept {
@@ -39,11 +60,17 @@ void MotionTracker::add(const Step& step) noexcept {
   const Vec2 stepped_mps = step.starts_track() ? Vec2{} : step.move_m / dt_s;
   if (!step.starts_track()) check_doppler(step, stepped_mps);
   const bool had_doppler = uses_doppler_;
+  if (had_doppler && !step.doppler_mps.is_finite() && !step.starts_track() && !step.after_gap &&
+      coasted_s_ < kLongestCoastS) {
+    return coast(step, stepped_mps);
+  }
+  const bool was_coasting = is_coasting();
+  motion_.coasting_m2ps2 = coasted_s_ = 0;
   uses_doppler_ =
       step.doppler_mps.is_finite() && doppler_miss_mps2_ < stepped_mps2_ + square(kUnderWayMps);
 
-  const Line filtered =
-      uses_doppler_ ? Line{{}, step.doppler_mps} : filter_positions(step, had_doppler);
+  const Line filtered = uses_doppler_ ? Line{{}, step.doppler_mps}
+                                      : filter_positions(step, had_doppler && !was_coasting);
 
   const Motion before = motion_;
   const Vec2 before_mps = velocity_mps_;
@@ -61,11 +88,13 @@ void MotionTracker::add(const Step& step) noexcept {
   motion_.offset_m = filtered.offset_m * motion_.heading.conj();
 
   const float slower_mps = std::min(motion_.speed_mps, before.speed_mps);
+  // A change in where the velocity comes from is no acceleration.
+  const bool is_comparable = uses_doppler_ == had_doppler && !was_coasting;
   const Vec2 accel_mps2 = Vec2{motion_.speed_mps - before.speed_mps,
-                               cross(before.heading, motion_.heading) * slower_mps} /
-                          dt_s;
+                               cross(before.heading, motion_.heading) * slower_mps} *
+                          (is_comparable ? 1 / dt_s : 0);
   Vec2 slip_mps;
-  if (uses_doppler_ == had_doppler && !step.after_gap) {
+  if (is_comparable && !step.after_gap) {
     slip_mps = (stepped_mps - (velocity_mps + before_mps) * 0.5F) * motion_.heading.conj();
   }
   tracked_s_ += dt_s;

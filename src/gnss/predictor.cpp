@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include "navmend/gnss/reception.hpp"
+
 namespace navmend::gnss {
 namespace {
 
@@ -21,6 +23,13 @@ constexpr float kVerdictTrials = 100;
 constexpr float kMostHarm = 1.05F;  // Dead reckoning that does worse in the trials is not used.
 constexpr float kSensorLostS = 20;  // Then dead reckoning is learnt anew, with the sensors left.
 
+constexpr float kKeptSpeedShare = 0.7F;
+constexpr float kCoastingSigmas = 3;
+constexpr float kCoastingFadeS = 3;
+constexpr float kLeastDrift = 0.015F;  // Of the way, however still the robot stood in trials.
+
+float climb_s(float moving_s) noexcept { return kClimbFadeS * moving_s / (moving_s + kClimbFadeS); }
+
 }  // namespace
 
 Predictor::Predictor(const BridgeOptions& options) noexcept
@@ -36,6 +45,9 @@ Predictor::Predictor(const BridgeOptions& options) noexcept
 void Predictor::advance(Time time) noexcept {
   if (method_ != FixMethod::kAuto || !tape().has_samples()) return;
   const Leg& leg = reckoner_.advance(time);
+  const bool has_wheels =
+      (leg.sensors & kWheels) != 0 && leg.faults[Aid::kWheels] == AidFault::kNone;
+  if (leg.dt_s > 0) rolled_m_ = has_wheels ? rolled_m_ + std::abs(leg.wheel_m) : kInff;
   if (start_.reckoning.sensors() != 0) start_.reckoning.advance(leg);
   for (Trial& trial : trials_) {
     if (!trial.is_over() && trial.start.reckoning.sensors() != 0)
@@ -45,16 +57,19 @@ void Predictor::advance(Time time) noexcept {
 
 void Predictor::add(Step step) noexcept {
   score_trials(step);
-  if (step.jumped) {
+  if (step.jumped || (step.changes_error && !step.after_gap)) {
     // The bounds must know of jumps, but no velocity may be drawn from one.
     const Vec2 before_mps = start_.motion.heading * start_.motion.speed_mps;
     const Vec2 now_mps = step.doppler_mps.is_finite() ? step.doppler_mps : before_mps;
     step.move_m = (before_mps + now_mps) * (0.5F * step.dt_s);
   }
   tracker_.add(step);
+  rolled_m_ = (leg().sensors & kWheels) != 0 ? 0 : kInff;
   start_.time = step.time;
   start_.line = next_line(step);
   start_.motion = tracker_.motion();
+  manoeuvres_.add(start_.motion.speed_mps, tracker_.mean_velocity_mps(), bounds_.usual_error_m(),
+                  step.dt_s);
   start_.reckoning = next_reckoning(step);
   start_.scale = bounds_.scale();
   start_.aided_scale = aid_.bounds.scale();
@@ -84,16 +99,17 @@ Line Predictor::next_line(const Step& step) noexcept {
 
 Reckoning Predictor::next_reckoning(const Step& step) noexcept {
   if (method_ != FixMethod::kAuto || !tape().has_samples()) return {};
-  reckoner_.correct(step, tracker_.uses_doppler());
-  const Reckoning reckoning = reckoner_.start();
-  // Beside a gyro a compass changes little, so its coming and going leaves what was learnt.
-  const SensorSet sensors =
-      reckoning.sensors() & ~((reckoning.sensors() & kGyro) != 0 ? kCompass : 0);
+  if (!tracker_.is_coasting()) reckoner_.correct(step, tracker_.uses_doppler());
+  Reckoning reckoning = reckoner_.start();
+  const SensorSet sensors = essential(reckoning.sensors());
   if (sensors == 0) return {};
   aid_.lacking_s = sensors == aid_.sensors ? 0 : aid_.lacking_s + std::min(step.dt_s, 1.0F);
   if (sensors != aid_.sensors) {
-    if ((sensors & aid_.sensors) != aid_.sensors && aid_.lacking_s < kSensorLostS) return {};
-    new (&aid_) Aid;  // A temporary would be large for a chip's stack.
+    if ((sensors & aid_.sensors) != aid_.sensors && aid_.lacking_s < kSensorLostS) {
+      reckoning.mark_incomplete();
+      return reckoning;
+    }
+    new (&aid_) Aiding;  // A temporary would be large for a chip's stack.
     aid_.sensors = sensors;
     for (Trial& trial : trials_) trial.start.reckoning = {};
   }
@@ -155,31 +171,88 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
   follow(aid_.unaided_mps, error_m / age_s, 1, kVerdictTrials);
 }
 
+bool Predictor::keeps_moving(const Step& step) const noexcept {
+  const float speed_mps = start_.motion.speed_mps;
+  return !step.starts_track() && !step.after_gap && speed_mps > 2 * kUnderWayMps &&
+         dot(step.move_m, start_.motion.heading) > kKeptSpeedShare * speed_mps * step.dt_s;
+}
+
+bool Predictor::aids_help() const noexcept {
+  return aid_.aided_mps <= kMostHarm * aid_.unaided_mps;
+}
+
+AidFaults Predictor::aid_faults(bool is_lost) const noexcept {
+  AidFaults faults = reckoner_.faults();
+  if (!is_lost) return faults;
+  faults.raise(start_.reckoning.faults());
+  for (const Aid aid : kEveryAid) {
+    if (!aids_help() && (aid_.sensors & bit_of(aid)) != 0) faults.raise(aid, AidFault::kNoHelp);
+  }
+  return faults;
+}
+
+/// The room for manoeuvres that neither the trials nor these sensors would show.
+float Predictor::untried_m(float age_s, SensorSet sensors) const noexcept {
+  float room_m = (sensors & (kTurnRate | kCompass)) != 0 ? 0 : manoeuvres_.first_turn_m(age_s);
+  if ((sensors & kWheels) != 0) return room_m;
+  room_m = std::max(room_m, manoeuvres_.first_stop_m(age_s));
+  return std::max(room_m,
+                  std::min(manoeuvres_.setting_off_m(age_s), (1 + kUntriedScaleError) * rolled_m_));
+}
+
 Guess Predictor::guess(Time time) const noexcept {
   const float age_s = seconds(time - start_.time);
-  const Reckoning& reckoning = start_.reckoning;
-  const bool is_aided = reckoning.sensors() != 0 && aid_.aided_mps <= kMostHarm * aid_.unaided_mps;
-  const float moving_s = is_aided ? reckoning.moving_s() : age_s;
   const Line& line = start_.line;
-  const float climb_s =
-      method_ == FixMethod::kKalman ? age_s : kClimbFadeS * moving_s / (moving_s + kClimbFadeS);
-  const bool has_aided_bound = is_aided && reckoning.is_whole() && aid_.bounds.is_calibrated();
-  Guess guess = {line.offset_m + line.velocity_mps * age_s, line.velocity_mps,
-                 line.alt_m + line.climb_mps * climb_s,
-                 has_aided_bound ? aid_.bounds.bound_m(age_s, start_.aided_scale)
-                                 : bounds_.bound_m(age_s, start_.scale)};
+  Guess guess = {
+      line.offset_m + line.velocity_mps * age_s, line.velocity_mps,
+      line.alt_m + line.climb_mps * (method_ == FixMethod::kKalman ? age_s : climb_s(age_s)),
+      bounds_.bound_m(age_s, start_.scale)};
   const auto* blend = std::get_if<MotionBlend>(&model_);
-  if (blend == nullptr) return guess;
-
-  guess.offset_m = blend->predict_m(start_.motion, moving_s);
-  if (is_aided) {
-    guess.offset_m = aid_.blend.predict_m(reckoning, start_.motion, guess.offset_m);
-    guess.velocity_mps = reckoning.velocity_mps();
-  } else {
+  const Reckoning& reckoning = start_.reckoning;
+  if (blend != nullptr) {
+    guess.offset_m = blend->predict_m(start_.motion, age_s);
+    if (tracker_.is_coasting()) {  // The acceleration is uncertain too, which adds as much again.
+      const float span_s = age_s * (1 + age_s / (age_s + kCoastingFadeS));
+      guess.bound_m = combined_m(
+          guess.bound_m, kCoastingSigmas * std::sqrt(start_.motion.coasting_m2ps2) * span_s);
+    }
+    if (reckoning.sensors() != 0 && !reckoning.faults().has(AidFault::kContradictsFixes)) {
+      aid(guess, *blend, age_s);
+      return guess;
+    }
     const Vec2 later_m = blend->predict_m(start_.motion, age_s + kVelocitySpanS);
     guess.velocity_mps = (later_m - guess.offset_m) / kVelocitySpanS;
   }
+  guess.bound_m = std::max(guess.bound_m, untried_m(age_s, 0));
   return guess;
+}
+
+/// Takes the prediction from fixes alone, and improves it by dead reckoning.
+void Predictor::aid(Guess& guess, const MotionBlend& blend, float age_s) const noexcept {
+  const Reckoning& reckoning = start_.reckoning;
+  const Guess unaided = guess;
+  const bool helps = aids_help();
+  const float moving_s = helps ? reckoning.moving_s() : age_s;
+  const Vec2 unaided_m =
+      moving_s < kDueShare * age_s ? blend.predict_m(start_.motion, moving_s) : unaided.offset_m;
+  const auto [offset_m, beyond_trials_m] =
+      aid_.blend.predict(reckoning, start_.motion, unaided_m, age_s, !helps);
+  guess.offset_m = offset_m;
+  guess.velocity_mps =
+      helps || beyond_trials_m > unaided.bound_m ? reckoning.velocity_mps() : offset_m / age_s;
+  guess.alt_m = start_.line.alt_m + start_.line.climb_mps * climb_s(moving_s);
+
+  const bool is_calibrated = reckoning.is_whole() && aid_.bounds.is_calibrated();
+  if (helps && is_calibrated) guess.bound_m = aid_.bounds.bound_m(age_s, start_.aided_scale);
+  const float drift_m = (kLeastDrift + std::sqrt(reckoning.heading_rad2())) * offset_m.norm();
+  guess.bound_m =
+      std::max({guess.bound_m + beyond_trials_m, drift_m,
+                is_calibrated ? untried_m(moving_s, reckoning.sensors()) : untried_m(age_s, 0)});
+  // The unaided bound holds whatever the sensors do, and so does any circle around its own.
+  if (reckoning.is_suspect()) {
+    guess.bound_m = std::max(guess.bound_m, std::max(unaided.bound_m, untried_m(age_s, 0)) +
+                                                (offset_m - unaided.offset_m).norm());
+  }
 }
 
 }  // namespace navmend::gnss

@@ -26,19 +26,86 @@ constexpr float kSideMemoryS = 20;
 constexpr float kCompassHeadingRad2 = 0.02F;  // The compass learns only from a heading this good.
 constexpr float kDelaySlew = 0.1F;            // Seconds per second.
 
+constexpr float kResidualMemoryS = 1.5F;
+constexpr float kWheelTolerance = 0.02F;  // Shares of the speed.
+constexpr float kGrossWheelError = 0.15F;
+constexpr float kHeadingToleranceRad = 0.02F;
+constexpr float kGrossHeadingErrorRad = 0.1F;
+constexpr float kGrossPeaks = 3;  // A gross error is those, and so many usual peaks.
+constexpr float kCreepingMps = 0.1F;
+constexpr float kInertialToleranceMps = 0.1F;
+
 }  // namespace
 
 const Leg& Reckoner::advance(Time time) noexcept {
   leg_ = tape_.cut(time);
   if (leg_.dt_s <= 0) return leg_;
-  if (false_stops_ > kMostFalseStops) leg_.sensors &= ~kWheels;
+  if (has(kWheels) && false_stops_ > kMostFalseStops) {
+    leg_.sensors &= has(kGyro) ? ~kWheels : ~(kWheels | kTurnRate);
+    leg_.faults.raise(Aid::kWheels, AidFault::kContradictsFixes);
+  }
   if (has(kCompass) && compass_.is_ready()) read_compass();
   follow(shake_mps2_, leg_.shake_mps / leg_.dt_s, leg_.dt_s,
          std::max(kShakeSpanS - leg_.dt_s, 0.0F));
   leg_.is_still = has(kWheels) ? wheels_stand() : has(kAccelerometer) && is_quiet();
   heading_.advance(leg_);
   if (has(kAccelerometer)) speed_.advance(leg_, heading_.turn_rad());
+  check_wheels_against_accelerometer();
+  const bool is_parked = std::abs(fix_speed_mps_) < kClearlyMovingMps && !has(kWheels);
+  tape_.set_at_rest(leg_.is_still || is_parked);
   return leg_;
+}
+
+// The inertial speed drifts in an outage, so only a change in the difference counts.
+void Reckoner::check_wheels_against_accelerometer() noexcept {
+  if (!has(kWheels) || !has(kAccelerometer) || !heading_.is_known()) return;
+  if (drops_aid(leg_.faults[Aid::kGyro])) return;  // It told pitching from acceleration.
+  const float apart_mps = wheel_scale() * leg_.last.wheel_mps - speed_.speed_mps();
+  wheels_against_accelerometer_.add(apart_mps - wheels_less_inertial_mps_, kInertialToleranceMps,
+                                    leg_.dt_s);
+  follow(wheels_less_inertial_mps_, apart_mps, leg_.dt_s, kResidualMemoryS);
+  if (wheels_against_accelerometer_.fails())
+    leg_.faults.raise(Aid::kWheels, AidFault::kDiffersFromAid);
+}
+
+void Reckoner::Residual::add(float value, float tolerance, float gross, float dt_s,
+                             bool is_moving) noexcept {
+  follow(mean, value, dt_s, kResidualMemoryS);
+  // At rest, nothing is to be learnt of the usual residual, nor forgotten.
+  if (!is_moving && !check.fails()) return;
+  check.add(mean, tolerance, dt_s);
+  is_gross =
+      check.fails() && (is_gross || std::abs(mean) > gross + kGrossPeaks * check.usual_peak());
+}
+
+AidFault Reckoner::Residual::fault() const noexcept {
+  if (!check.fails()) return AidFault::kNone;
+  return is_gross ? AidFault::kContradictsFixes : AidFault::kDiffersFromFixes;
+}
+
+void Reckoner::check_against_fix(float speed_mps, bool is_doppler) noexcept {
+  const float dt_s = leg_.dt_s;
+  const float wheel_mps = wheel_scale() * (is_doppler ? leg_.last.wheel_mps : leg_.wheel_m / dt_s);
+  follow(mean_speed_mps_, speed_mps, dt_s, kResidualMemoryS);
+  const bool is_moving =
+      std::max(std::abs(mean_speed_mps_), has(kWheels) ? std::abs(wheel_mps) : 0) > kCreepingMps;
+  const float size_mps = std::max(std::abs(mean_speed_mps_), kClearlyMovingMps);
+  wheels_against_fixes_.add(has(kWheels) ? wheel_mps - speed_mps : 0, kWheelTolerance * size_mps,
+                            kGrossWheelError * size_mps, dt_s, is_moving);
+  heading_against_fixes_.add(has(kTurnRate | kCompass) ? heading_.innovation() : 0,
+                             kHeadingToleranceRad, kGrossHeadingErrorRad, dt_s, is_moving);
+}
+
+AidFaults Reckoner::faults() const noexcept {
+  AidFaults faults = leg_.faults;
+  if (has(kWheels)) faults.raise(Aid::kWheels, wheels_against_fixes_.fault());
+  if (has(kTurnRate | kCompass))
+    faults.raise(turn_aid(leg_.sensors), heading_against_fixes_.fault());
+  return faults;
+}
+
+float Reckoner::wheel_scale() const noexcept {
+  return (wheel_with_fix_m2ps_ + kWheelPriorM2ps) / (wheel_square_m2ps_ + kWheelPriorM2ps);
 }
 
 bool Reckoner::wheels_stand() const noexcept {
@@ -52,8 +119,11 @@ bool Reckoner::is_quiet() const noexcept {
 void Reckoner::read_compass() noexcept {
   leg_.compass_rad = compass_.heading_rad(tape_.field_ut());
   leg_.compass_rad2 = compass_.variance_rad2() + 1e-4F;
-  if (!std::isfinite(leg_.compass_rad)) return;
-  if (!has(kGyro) && std::isfinite(last_compass_rad_)) {
+  if (!std::isfinite(leg_.compass_rad)) {  // Iron is near.
+    if (!has(kTurnRate)) leg_.faults.raise(Aid::kCompass, AidFault::kSteps);
+    return;
+  }
+  if (!has(kTurnRate) && std::isfinite(last_compass_rad_)) {
     leg_.turn_rad = wrap_angle(leg_.compass_rad - last_compass_rad_);
   }
   last_compass_rad_ = leg_.compass_rad;
@@ -78,12 +148,14 @@ void Reckoner::correct(const Step& step, bool use_doppler) noexcept {
   if (has(kCompass) && heading_.is_known() && heading_.variance_rad2() < kCompassHeadingRad2) {
     compass_.learn(tape_.field_ut(), heading_.heading_rad(), leg_.dt_s);
   }
-  if (has(kWheels) && follows) learn_wheel_scale(step.move_m);
 
   const float ahead_mps = dot(velocity_mps, unit(heading_.heading_rad()));
   const float speed_mps = !heading_.is_known()
                               ? size_mps
                               : (use_doppler ? std::copysign(size_mps, ahead_mps) : ahead_mps);
+  if (heading_.is_known() && follows) check_against_fix(speed_mps, use_doppler);
+  if (has(kWheels) && follows && !wheels_against_fixes_.check.fails())
+    learn_wheel_scale(step.move_m);
   if (has(kAccelerometer)) {
     speed_.correct(leg_, speed_mps, age_s);
     learn_axes(speed_mps, !follows);
@@ -148,8 +220,8 @@ Reckoning Reckoner::start() const noexcept {
   setup.cruise_mps = cruise_mps_;
   setup.cruise_m2ps2 = cruise_m2ps2_;
   setup.side_bias_mps2 = side_bias_mps2_;
-  setup.wheel_scale =
-      (wheel_with_fix_m2ps_ + kWheelPriorM2ps) / (wheel_square_m2ps_ + kWheelPriorM2ps);
+  setup.wheel_scale = wheel_scale();
+  setup.faults = faults();
   if (has(kAccelerometer)) speed_.fill(setup);
   if (has(kWheels)) setup.speed.mps = setup.wheel_scale * leg_.last.wheel_mps;
   return Reckoning(setup);

@@ -27,6 +27,7 @@ float Speed::advance(const Leg& leg, float turn_rad) noexcept {
 
 Reckoning::Reckoning(const Setup& setup) noexcept
     : now_(setup),
+      is_suspect_(setup.faults.has_suspect()),
       may_reverse_(setup.habit_mps < -kReversingMps),
       fused_mps_((setup.sensors & kWheels) != 0 ? setup.speed.mps : setup.habit_mps),
       first_velocity_mps_(velocity_mps()) {}
@@ -35,9 +36,11 @@ void Reckoning::advance(const Leg& leg) noexcept {
   const float dt_s = leg.dt_s;
   if (dt_s <= 0) return;
   const SensorSet heard = leg.sensors & now_.sensors;
-  is_whole_ = is_whole_ && heard == now_.sensors;
+  is_whole_ = is_whole_ && essential(heard) == essential(now_.sensors);
+  is_suspect_ = is_suspect_ || leg.faults.has_suspect();
+  now_.faults.raise(leg.faults);
   const bool has_wheels = (heard & kWheels) != 0;
-  const bool has_turns = (heard & (kGyro | kCompass)) != 0;
+  const bool has_turns = (heard & (kTurnRate | kCompass)) != 0;
 
   float turn_rad = has_turns ? now_.heading.turn_rad(leg) : 0;
   bool is_still = false;
@@ -80,7 +83,7 @@ void Reckoning::advance(const Leg& leg) noexcept {
     moving_s_ += dt_s;
   }
   now_.heading.rad = wrap_angle(now_.heading.rad + turn_rad);
-  if ((heard & kGyro) != 0 && std::isfinite(leg.compass_rad)) follow_compass(leg);
+  if ((heard & kTurnRate) != 0 && std::isfinite(leg.compass_rad)) follow_compass(leg);
 }
 
 float Reckoning::follow_accelerometer(const Leg& leg, float turn_rad, bool is_still) noexcept {

@@ -16,6 +16,22 @@ constexpr float kMostAccelMps2 = 200;
 constexpr float kMostFieldUt = 1e6F;
 constexpr float kMostWheelMps = 150;
 
+constexpr Duration kLeastFrozen = std::chrono::milliseconds(500);
+constexpr int kLeastRepeats = 8;
+constexpr int kRepeatFactor = 3;  // Over the longest run so far.
+constexpr int kLeastChanges = 20;
+constexpr int kMostCounted = 1 << 24;
+
+constexpr float kClearTurnRadps = 0.1F;
+constexpr float kGyroBiasMemoryS = 60;
+constexpr float kTurnResidualMemoryS = 1;
+constexpr float kTurnToleranceRadps = 0.01F;
+
+// A reading may step by this much, and by what these rates of change give between two readings.
+constexpr float kWheelStepShare = 0.03F;
+constexpr float kWheelStepMps2 = 1;
+constexpr float kTurnStepRadps2 = 0.7F;
+
 std::optional<Vec3> plausible(const std::array<float, 3>& reading, float most) noexcept {
   for (const float value : reading) {
     if (!(std::abs(value) < most)) return std::nullopt;
@@ -40,7 +56,19 @@ Vec2 twist_of(const Odometry& now, const std::optional<Odometry>& before) noexce
 }  // namespace
 
 template <class Value>
-void SensorTape::Channel<Value>::add(Value value, Time time) noexcept {
+void SensorTape::Channel<Value>::add(Value value, Time time, bool may_repeat) noexcept {
+  if (!heard_ || !(value == last_)) {
+    most_repeats_ = std::clamp(repeats_, most_repeats_, 2 * most_repeats_ + kLeastRepeats);
+    changes_ = std::min(changes_ + 1, kLeastChanges);
+    last_ = value;
+    changed_ = time;
+    repeats_ = 0;
+    is_frozen_ = false;
+  } else if (!may_repeat && repeats_ < kMostCounted) {
+    ++repeats_;
+    is_frozen_ = is_frozen_ || (changes_ == kLeastChanges && time - changed_ >= kLeastFrozen &&
+                                repeats_ > kRepeatFactor * most_repeats_ + kLeastRepeats);
+  }
   mean_ = count_++ == 0 ? value : mean_ + value;
   heard_ = time;
 }
@@ -48,6 +76,17 @@ void SensorTape::Channel<Value>::add(Value value, Time time) noexcept {
 template <class Value>
 bool SensorTape::Channel<Value>::is_fresh(Time time) const noexcept {
   return heard_ && time - *heard_ < kFresh;
+}
+
+template <class Value>
+AidFault SensorTape::Channel<Value>::fault(Time time) const noexcept {
+  if (heard_ && !is_fresh(time)) return AidFault::kSilent;
+  return is_frozen_ ? AidFault::kFrozen : AidFault::kNone;
+}
+
+template <class Value>
+void SensorTape::Channel<Value>::expect_change() noexcept {
+  if (changes_ == 1 && repeats_ > kRepeatFactor * kLeastRepeats) is_frozen_ = true;
 }
 
 template <class Value>
@@ -59,15 +98,16 @@ std::optional<Value> SensorTape::Channel<Value>::close(Time time) noexcept {
 
 void SensorTape::push(const Imu& imu, Time settled) noexcept {
   const std::optional<Vec3> gyro_radps = plausible(imu.gyro_radps, kMostTurnRadps);
-  if (gyro_radps) gyro_radps_.add(*gyro_radps, imu.time);
+  if (gyro_radps) gyro_radps_.add(*gyro_radps, imu.time, is_at_rest_);
   if (const std::optional<Vec3> accel_mps2 = plausible(imu.accel_mps2, kMostAccelMps2)) {
     const Vec3 change = *accel_mps2 - last_accel_mps2_.value_or(*accel_mps2);
-    shake_mps2_.add(std::abs(change.x) + std::abs(change.y) + std::abs(change.z), imu.time);
-    accel_mps2_.add(*accel_mps2, imu.time);
+    shake_mps2_.add(std::abs(change.x) + std::abs(change.y) + std::abs(change.z), imu.time, true);
+    // A frozen accelerometer does not shake, so only the wheels can say that it is at rest.
+    accel_mps2_.add(*accel_mps2, imu.time, is_at_rest_ && wheel_mps_.is_fresh(imu.time));
     last_accel_mps2_ = accel_mps2;
   }
   if (const std::optional<Vec3> field_ut = plausible(imu.mag_ut, kMostFieldUt)) {
-    magnetic_ut_.add(*field_ut, imu.time);
+    magnetic_ut_.add(*field_ut, imu.time, is_at_rest_);
   }
   // The gyro sets the pace where there is one, since its timing matters most.
   if (gyro_radps || !gyro_radps_.is_fresh(imu.time)) close_moment(imu.time, settled);
@@ -75,9 +115,20 @@ void SensorTape::push(const Imu& imu, Time settled) noexcept {
 
 void SensorTape::push(const Odometry& odometry, Time settled) noexcept {
   const Vec2 twist = twist_of(odometry, last_odometry_);
+  const float dt_s = last_odometry_ ? seconds(odometry.time - last_odometry_->time) : 0;
   last_odometry_ = odometry;
-  if (std::abs(twist.x) < kMostWheelMps) wheel_mps_.add(twist.x, odometry.time);
-  if (std::abs(twist.y) < kMostTurnRadps) wheel_radps_.add(twist.y, odometry.time);
+  const bool stands = twist.x == 0;
+  if (std::abs(twist.x) < kMostWheelMps) {
+    wheel_mps_.add(twist.x, odometry.time, stands);
+    // Stamps come in bursts, so a short interval is not believed.
+    const float step_mps =
+        kWheelStepShare * std::abs(twist.x) + kWheelStepMps2 * std::max(dt_s, seconds(kMoment));
+    wheel_steps_.add(twist.x, step_mps, std::clamp(dt_s, 0.0F, 1.0F));
+  }
+  if (std::abs(twist.y) < kMostTurnRadps) {
+    wheel_radps_.add(twist.y, odometry.time, stands);
+    if (std::abs(twist.y) > kClearTurnRadps) gyro_radps_.expect_change();
+  }
   if (!gyro_radps_.is_fresh(odometry.time)) close_moment(odometry.time, settled);
 }
 
@@ -87,11 +138,15 @@ void SensorTape::close_moment(Time time, Time settled) noexcept {
   if (span < kMoment) return;
   opened_ = time;
 
-  Moment moment = {time, {}, {}};
+  Moment moment = {time, {}, {}, {}};
   Rates& rates = moment.rates;
-  const std::optional<Vec3> gyro_radps = gyro_radps_.close(time);
-  const std::optional<Vec3> accel_mps2 = accel_mps2_.close(time);
-  const std::optional<Vec3> field_ut = magnetic_ut_.close(time);
+  const auto close_unless_frozen = [time](Channel<Vec3>& channel) {
+    const std::optional<Vec3> mean = channel.close(time);
+    return channel.is_frozen() ? std::nullopt : mean;
+  };
+  const std::optional<Vec3> gyro_radps = close_unless_frozen(gyro_radps_);
+  const std::optional<Vec3> accel_mps2 = close_unless_frozen(accel_mps2_);
+  const std::optional<Vec3> field_ut = close_unless_frozen(magnetic_ut_);
   const std::optional<float> wheel_mps = wheel_mps_.close(time);
   const std::optional<float> wheel_radps = wheel_radps_.close(time);
   rates.shake_mps2 = shake_mps2_.close(time).value_or(0);
@@ -100,22 +155,59 @@ void SensorTape::close_moment(Time time, Time settled) noexcept {
       mounting_.project(gyro_radps.value_or(Vec3{}), accel_mps2.value_or(Vec3{}), seconds(span),
                         rates);
     }
-    if (!gyro_radps) rates.turn_radps = wheel_radps.value_or(0);
     rates.wheel_mps = wheel_mps.value_or(0);
-    rates.sensors = (gyro_radps || wheel_radps ? kGyro : 0) | (accel_mps2 ? kAccelerometer : 0) |
-                    (field_ut ? kCompass : 0) | (wheel_mps ? kWheels : 0);
+    rates.sensors = (gyro_radps ? kGyro : 0) | (gyro_radps || wheel_radps ? kTurnRate : 0) |
+                    (accel_mps2 ? kAccelerometer : 0) | (field_ut ? kCompass : 0) |
+                    (wheel_mps ? kWheels : 0);
     moment.field_ut = field_ut.value_or(Vec3{});
+    check_rates(rates, wheel_radps, seconds(span));
   }
+  moment.faults = faults_at(time);
 
   if (count_ == moments_.size()) play_oldest();
   newest_ = moments_[(oldest_ + count_++) % moments_.size()] = moment;
   while (count_ > 0 && moments_[oldest_].end < settled - delay_) play_oldest();
 }
 
+// The wheels' yaw rate stands in for the gyro with the gyro's bias, which the filters have learnt.
+void SensorTape::check_rates(Rates& rates, std::optional<float> wheel_radps, float dt_s) noexcept {
+  const bool has_gyro = (rates.sensors & kGyro) != 0;
+  const bool has_both = has_gyro && wheel_radps;
+  if (!has_gyro) rates.turn_radps = wheel_radps ? *wheel_radps + gyro_less_wheels_radps_ : 0;
+  float residual_radps = 0;
+  if (has_both) {
+    const float apart_radps = rates.turn_radps - *wheel_radps;
+    if (!gyro_against_wheels_.fails())
+      follow(gyro_less_wheels_radps_, apart_radps, dt_s, compared_s_);
+    compared_s_ = std::min(compared_s_ + dt_s, kGyroBiasMemoryS);
+    residual_radps = apart_radps - gyro_less_wheels_radps_;
+  }
+  follow(turn_residual_radps_, residual_radps, dt_s, kTurnResidualMemoryS);
+  gyro_against_wheels_.add(turn_residual_radps_, kTurnToleranceRadps, dt_s);
+  // A step that both sensors show is the vehicle's own.
+  turn_steps_.add(rates.turn_radps, has_both ? kMostTurnRadps : kTurnStepRadps2 * dt_s, dt_s);
+}
+
+AidFaults SensorTape::faults_at(Time time) const noexcept {
+  AidFaults faults;
+  faults.raise(Aid::kGyro, gyro_radps_.fault(time));
+  faults.raise(Aid::kAccelerometer, accel_mps2_.fault(time));
+  faults.raise(Aid::kCompass, magnetic_ut_.fault(time));
+  const bool has_gyro = gyro_radps_.is_fresh(time) && !gyro_radps_.is_frozen();
+  if (wheel_mps_.fault(time) == AidFault::kSilent) faults.raise(Aid::kWheels, AidFault::kSilent);
+  if (wheel_mps_.is_frozen() || (!has_gyro && wheel_radps_.is_frozen()))
+    faults.raise(Aid::kWheels, AidFault::kRepeats);
+  if (wheel_steps_.fails()) faults.raise(Aid::kWheels, AidFault::kSteps);
+  if (turn_steps_.fails()) faults.raise(has_gyro ? Aid::kGyro : Aid::kWheels, AidFault::kSteps);
+  if (gyro_against_wheels_.fails()) faults.raise(Aid::kGyro, AidFault::kDiffersFromAid);
+  return faults;
+}
+
 void SensorTape::play(const Moment& moment, Time until) noexcept {
   if (played_ && until != *played_) leg_.extend(moment.rates, seconds(until - *played_));
   played_ = until;
   field_ut_ = moment.field_ut;
+  leg_.faults.raise(moment.faults);
 }
 
 void SensorTape::play_oldest() noexcept {
@@ -138,11 +230,11 @@ Leg SensorTape::cut(Time time) noexcept {
   if (cut_ && time <= *cut_) return {};
   while (count_ > 0 && moments_[oldest_].end <= time) play_oldest();
   if (played_ && time < *played_) {
-    play({time, leg_.last, field_ut_}, time);
+    play({time, leg_.last, field_ut_, {}}, time);
   } else if (count_ > 0) {
     play(moments_[oldest_], time);
   } else {
-    play(time - newest_.end < kFresh ? newest_ : Moment{}, time);
+    play(time - newest_.end < kFresh ? newest_ : Moment{time, {}, {}, faults_at(time)}, time);
   }
   cut_ = time;
   Leg leg = leg_;

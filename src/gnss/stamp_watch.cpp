@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "navmend/core/stray_stamp.hpp"
 #include "navmend/gnss/bridge.hpp"
 
 namespace navmend::gnss {
 namespace {
 
-constexpr double kLeastLeapS = 1;
-constexpr int kMostStrays = 3;
+constexpr double kLeastLeapS = to_seconds(kLeastStampLeap);
 constexpr double kPaceMemory = 0.9;
 constexpr double kLeastPace = 0.7;  // Slower arrivals are a fast replay's, and tell nothing.
 constexpr double kMostClockDrift = 0.01;
@@ -17,16 +17,19 @@ double seconds_between(Time from, Time to) { return to_seconds(to) - to_seconds(
 
 }  // namespace
 
-StampWatch::Verdict StampWatch::judge(Time stamp, Time arrival) noexcept {
-  const bool is_stray = strays(stamp, arrival);
-  if (is_stray && ++strays_ <= kMostStrays) return Verdict::kStray;
+StampWatch::Verdict StampWatch::count(Time stamp, Time arrival, bool is_stray) noexcept {
+  if (is_stray && ++strays_ <= kLongestStrayRun) return Verdict::kStray;
   if (is_stray) *this = {};
   follow(stamp, arrival);
   return is_stray ? Verdict::kNewClock : Verdict::kUsual;
 }
 
+bool StampWatch::has_arrivals() const noexcept {
+  return stamp_ && passed_s_ > kLeastPace * stamped_s_;
+}
+
 bool StampWatch::strays(Time stamp, Time arrival) const noexcept {
-  if (!stamp_ || passed_s_ <= kLeastPace * stamped_s_) return false;
+  if (!stamp_ || !has_arrivals()) return false;
   const double step_s = seconds_between(*stamp_, stamp);
   const double waited_s = seconds_between(arrival_, arrival);
   if (step_s < 0) return step_s < -kLeastLeapS && waited_s >= 0;

@@ -101,7 +101,7 @@ report::Summary convert(const Files& files, const ConvertOptions& options, Monit
           files.output == "-" ? "standard output" : files.output.string())) +
       "\n";
   if (!format.is_bag() && written[0].stream->kind == Kind::kScan) {
-    summary.append(report::summarize(wiring, {engine::Aid::kWheels}));  // For the scans' poses.
+    summary.append(report::summarize(wiring, {Aid::kWheels}));  // For the scans' poses.
   }
   return summary;
 }

@@ -51,9 +51,8 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
       read_placed(log, wiring, "Reading", io::kValuesOnly, [](Sample&& /*sample*/) {});
   const Selection selection(log, census, options.log.streams);
   const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
-  const bool has_sensors =
-      std::any_of(engine::kEveryAid.begin(), engine::kEveryAid.end(),
-                  [&](engine::Aid aid) { return !wiring.stream_for(aid).empty(); });
+  const bool has_sensors = std::any_of(kEveryAid.begin(), kEveryAid.end(),
+                                       [&](Aid aid) { return !wiring.stream_for(aid).empty(); });
 
   const engine::FixOptions& own = options.fix.of(fixes.stream->name);
   eval::FixGapTrials trials(fixes, has_sensors, options.gaps_s, own);
@@ -83,7 +82,7 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   summary.data = {{"stream", fixes.stream->name}};
   summary.text =
       fmt::format("Horizontal errors on gaps cut into {}\n", printable(fixes.stream->name));
-  summary.append(report::summarize(wiring, engine::kEveryAid));
+  summary.append(report::summarize(wiring, kEveryAid));
   summary.append(report::summarize(lengths));
   if (lengths.size() < options.gaps_s.size()) {
     summary.text +=

@@ -136,7 +136,7 @@ report::Summary eval_scan(const Files& files, const EvalScanOptions& options, Mo
       fmt::format("{}, {}\n  Hidden for this test: {}\n  Blind already, and not scored: {}\n",
                   printable(scans.name), report::counted(profile.scans, "scan"),
                   report::sectors_text(hiding.hidden), report::sectors_text(hiding.blind));
-  summary.append(report::summarize(scans.wiring, {engine::Aid::kWheels}));
+  summary.append(report::summarize(scans.wiring, {Aid::kWheels}));
   if (!learners_alone) {
     summary.append(report::summarize(score_fillers(scans, hiding, setup.fill, options.causal),
                                      setup.fill.max_beam_error_m));

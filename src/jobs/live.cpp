@@ -8,6 +8,7 @@
 #include <chrono>
 #include <climits>
 
+#include "jobs/read_ahead.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/jobs/file_guard.hpp"
 #include "navmend/port/detail/pty.hpp"
@@ -38,6 +39,7 @@ class LiveRun final : private relay::Output {
       : name_(source == "-" ? "standard input" : source.string()),
         monitor_(monitor),
         port_(source),
+        ahead_(port_),
         relay_(relay_options(options), *this),
         max_error_m_(options.fixes.bridge.max_error_m) {
     if (port_.is_serial()) choose_baud(options.baud);
@@ -62,6 +64,14 @@ class LiveRun final : private relay::Output {
  private:
   void write(std::string_view bytes) noexcept override { to_host_ += bytes; }
   void note(const gnss::Receipt& receipt) noexcept override { ledger_.add(receipt); }
+
+  bool resumes(Time last, Time stamp, bool is_imu) noexcept override {
+    try {
+      return ahead_.resumes(last, stamp, is_imu);
+    } catch (const InputError&) {
+      return false;  // The next read reports it.
+    }
+  }
 
   void warn(std::string_view what) { monitor_.warn(fmt::format("{}: {}", name_, what)); }
 
@@ -93,7 +103,11 @@ class LiveRun final : private relay::Output {
       ++unplugged_;
     }
 
-    const bool made_sense = relay_.receive(bytes, now_);
+    ahead_.add(bytes);
+    bool made_sense = false;
+    for (std::string_view line; !(line = ahead_.take_line()).empty();) {
+      made_sense = relay_.receive(line, now_) || made_sense;
+    }
     // If this process was held up, fixes that were on time may be waiting unread.
     if (bytes.size() < kBacklogBytes) relay_.advance_to(now_);
     if (baud_finder_ && port_.is_open() && baud_finder_->hear(bytes.size(), made_sense, now_)) {
@@ -148,6 +162,7 @@ class LiveRun final : private relay::Output {
   std::string name_;
   Monitor& monitor_;
   port::SerialPort port_;
+  ReadAhead ahead_;
   std::optional<port::Pty> pty_;
   relay::Relay relay_;
   float max_error_m_;
@@ -206,6 +221,8 @@ report::Summary LiveRun::summary() const {
   fixes.max_error_m = max_error_m_;
   fixes.period_s = to_seconds(relay_.bridge().clock().period());
   summary.append(report::summarize(fixes));
+  for (Finding& finding : summary.findings) finding.stream = name_;
+  report::show_findings(summary, fixes.first);
   return summary;
 }
 

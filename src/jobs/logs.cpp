@@ -67,7 +67,7 @@ Census read_placed(const io::Log& log, engine::Wiring& wiring, std::string_view 
   const std::vector<StreamPtr> streams = log.read(step, needs, [&](Sample&& sample) {
     census.add(sample);
     wiring.hear(sample);
-    placer.push(std::move(sample), wiring.stream_for(engine::Aid::kWheels));
+    placer.push(std::move(sample), wiring.stream_for(Aid::kWheels));
     drain();
   });
   placer.finish();

@@ -128,9 +128,8 @@ report::Summary summarize(const engine::Engine& engine, const Survey& found,
   for (const auto& [name, stage] : engine.fix_stages()) {
     report::add_to_stream(summary, name, report::summarize(stage->summary()));
   }
-  summary.append(engine.fix_stages().empty()
-                     ? report::summarize(engine.wiring(), {engine::Aid::kWheels})
-                     : report::summarize(engine.wiring(), engine::kEveryAid));
+  summary.append(engine.fix_stages().empty() ? report::summarize(engine.wiring(), {Aid::kWheels})
+                                             : report::summarize(engine.wiring(), kEveryAid));
   show_findings(summary, start_of(found.census));
   summary.text += fmt::format("\nWrote {}\n", printable(output.string()));
   return summary;

@@ -99,7 +99,7 @@ report::Summary TrackLog::thresholds(const track::TrackSummary& summary,
   if (!shortfall.empty() && per_hour != track::WatchOptions::kUsualFalseAlarmsPerHour) {
     monitor_.warn(fmt::format("{}: {}", log_.name(), shortfall));
   }
-  made.append(report::summarize(wiring_, {engine::Aid::kWheels}, stream_->name, options.wheels));
+  made.append(report::summarize(wiring_, {Aid::kWheels}, stream_->name, options.wheels));
   return made;
 }
 

@@ -151,7 +151,14 @@ std::string_view Writer::epoch(const Fix& fix) noexcept {
 
   const float sigma_m = is_ours ? fix.bound_m / kSigmasPerBound : fix.accuracy_m;
   if (fix.origin != Origin::kMissing && !std::isnan(sigma_m)) {
-    line.start("GPGST").clock(of_day).word("").number(sigma_m, 3).number(sigma_m, 3).word("0.0");
+    // nmea_navsat_driver applies the last GST that it read to all later fixes, for good. It reads
+    // only the talkers GP, GN, GL and IN, so ours has that of integrated instrumentation.
+    line.start(is_ours ? "IIGST" : "GPGST")
+        .clock(of_day)
+        .word("")
+        .number(sigma_m, 3)
+        .number(sigma_m, 3)
+        .word("0.0");
     line.number(sigma_m, 3).number(sigma_m, 3).word("").finish();
   }
   return line.text();

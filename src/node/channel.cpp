@@ -4,13 +4,13 @@
 
 namespace navmend::node {
 
-Channel::Channel(Topic topic, engine::WiringOptions wiring, std::vector<engine::Aid> aids)
+Channel::Channel(Topic topic, engine::WiringOptions wiring, std::vector<Aid> aids)
     : topic_(std::move(topic)), wiring_(std::move(wiring)) {
   Stream stream = plain_stream(topic_.kind);
   stream.name = topic_.name;
   stream_ = std::make_shared<Stream>(std::move(stream));
   wiring_.wheels = topic_.options.track.wheels;
-  for (const engine::Aid aid : aids) aids_.emplace_back(aid, "");
+  for (const Aid aid : aids) aids_.emplace_back(aid, "");
 }
 
 void Channel::start() {

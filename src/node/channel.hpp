@@ -13,7 +13,7 @@ namespace navmend::node {
 /// that topic and the aids.
 class Channel {
  public:
-  Channel(Topic topic, engine::WiringOptions wiring, std::vector<engine::Aid> aids);
+  Channel(Topic topic, engine::WiringOptions wiring, std::vector<Aid> aids);
   virtual ~Channel() = default;
 
   [[nodiscard]] const Topic& topic() const { return topic_; }
@@ -61,7 +61,7 @@ class Channel {
   Steady::time_point received_;  ///< A causal stage holds nothing back.
 
   mutable std::mutex mutex_;
-  std::vector<std::pair<engine::Aid, std::string>> aids_;  ///< Each with its topic, if it has one.
+  std::vector<std::pair<Aid, std::string>> aids_;  ///< Each with its topic, if it has one.
 };
 
 }  // namespace navmend::node

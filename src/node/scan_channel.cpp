@@ -11,7 +11,7 @@ namespace navmend::node {
 
 ScanChannel::ScanChannel(Transport& transport, const Topic& topic,
                          const engine::WiringOptions& wiring)
-    : Channel(topic, wiring, {engine::Aid::kWheels}),
+    : Channel(topic, wiring, {Aid::kWheels}),
       options_(this->topic().options.repair.scan),
       masked_(transport, topic, Role::kMasked),
       mask_stage_(stream(), options_, [this](Sample&& made) { last_masked_ = std::move(made); }),

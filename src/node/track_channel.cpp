@@ -21,7 +21,7 @@ std::string forecast_topic(const Topic& topic) {
 
 TrackChannel::TrackChannel(Transport& transport, const Topic& topic,
                            const engine::WiringOptions& wiring, std::atomic<bool>& has_news)
-    : Channel(topic, wiring, {engine::Aid::kWheels}),
+    : Channel(topic, wiring, {Aid::kWheels}),
       ros_(transport.ros()),
       publish_(
           transport.advertise(transport.resolve(forecast_topic(topic)), rosmsg::path_type(ros_))),

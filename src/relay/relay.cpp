@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "navmend/core/stray_stamp.hpp"
+
 namespace navmend::relay {
 namespace {
 
@@ -52,7 +54,7 @@ void Relay::follow(const nmea::Sentence& sentence) noexcept {
     if (!sentence.time_of_day) return;
     Imu imu = sentence.imu;
     imu.time = timeline_.time_of(assembler_.time_of(*sentence.time_of_day));
-    if (stamps_.strays(imu.time, now_)) return;
+    if (strays(imu.time, /*is_imu=*/true)) return;
     bridge_to(imu.time);
     return use_reading(imu);
   }
@@ -87,8 +89,9 @@ void Relay::begin_epoch() noexcept {
 
 // A receiver without a fix may run on a made-up clock, so only positions can set a new one.
 bool Relay::accepts_stamp(const Fix& fix, Time time) noexcept {
-  if (!fix.has_position()) return !stamps_.strays(time, now_);
-  const gnss::StampWatch::Verdict verdict = stamps_.judge(time, now_);
+  const bool is_stray = strays(time, /*is_imu=*/false);
+  if (!fix.has_position()) return !is_stray;
+  const gnss::StampWatch::Verdict verdict = stamps_.count(time, now_, is_stray);
   if (verdict == gnss::StampWatch::Verdict::kNewClock) {
     // A temporary would not fit a chip's stack.
     new (&bridge_) gnss::Bridge(bridge_options_, bridge_.clock().period());
@@ -96,6 +99,13 @@ bool Relay::accepts_stamp(const Fix& fix, Time time) noexcept {
     is_new_clock_ = true;
   }
   return verdict != gnss::StampWatch::Verdict::kStray;
+}
+
+bool Relay::strays(Time time, bool is_imu) noexcept {
+  if (stamps_.has_arrivals() || !clock_.is_set()) return stamps_.strays(time, now_);
+  const Duration leap = std::chrono::abs(time - latest_);
+  return leap > std::max(kLeastStampLeap, 2 * bridge_.clock().period()) &&
+         output_.resumes(latest_, time, is_imu);
 }
 
 void Relay::pass_stray(const Fix& fix) noexcept {
@@ -147,6 +157,7 @@ void Relay::give_lost(const Fix& fix) noexcept {
   gnss::Receipt receipt;
   receipt.fix = fix;
   receipt.replaced = true;
+  receipt.aid_faults = bridge_.predictor().aid_faults(true);
   give(receipt);
 }
 

@@ -9,6 +9,7 @@
 namespace navmend::report {
 namespace {
 
+using engine::AidFaultRun;
 using engine::FixSummary;
 using engine::Outage;
 using engine::SuspectRun;
@@ -53,8 +54,31 @@ Json outage_json(const Outage& outage) {
           {"ended", outage.ended}};
 }
 
+std::vector<Finding> outage_findings(const FixSummary& found) {
+  if (found.measured == 0 && found.last > found.first) {
+    return {{"outage", Severity::kWarning, "", found.first, found.last,
+             "The receiver never had a fix."}};
+  }
+  std::vector<Finding> findings;
+  findings.reserve(found.outages.size());
+  for (const Outage& outage : found.outages) {
+    std::string text = fmt::format("No fix for {}.", outage_length_text(outage));
+    if (outage.estimated > 0) {
+      text += fmt::format(" {} estimated, within {}.",
+                          counted(outage.estimated, "epoch is", "epochs are"),
+                          metres_text(outage.bound_m));
+    }
+    if (outage.declined > 0)
+      text += fmt::format(" {} declined.", counted(outage.declined, "epoch is", "epochs are"));
+    findings.push_back({"outage", Severity::kWarning, "", outage.start,
+                        outage.start + from_seconds(outage.duration_s), std::move(text)});
+  }
+  return findings;
+}
+
 Summary counts_of(const FixSummary& found) {
   Summary summary;
+  summary.findings = outage_findings(found);
   summary.data = {
       {"period_s", found.period_s},         {"measured", found.measured},
       {"suspect", found.suspect},           {"estimated_by_receiver", found.by_receiver},
@@ -63,7 +87,7 @@ Summary counts_of(const FixSummary& found) {
   if (found.by_receiver > 0)
     summary.text += fmt::format(" and {} estimated by the receiver", grouped(found.by_receiver));
   summary.text += found.outage_count == 0
-                      ? "; no outages\n"
+                      ? (found.measured > 0 ? "; no outages\n" : "\n")
                       : fmt::format("; {}, {} in all\n", counted(found.outage_count, "outage"),
                                     duration_text(found.outage_s));
   return summary;
@@ -96,6 +120,42 @@ Summary suspects_of(const FixSummary& found) {
       stretches_text(found.suspects, found.first, {"Fixes", "Cause"}, [&](const SuspectRun& run) {
         return std::vector<std::string>{grouped(run.count), std::string(run.cause)};
       });
+  return summary;
+}
+
+std::string_view reason_for(gnss::AidFault fault) {
+  constexpr std::string_view kReasons[] = {"",
+                                           "the readings step faster than the robot has ever moved",
+                                           "one reading repeats exactly",
+                                           "the readings differ from another sensor's",
+                                           "the readings differ from the last fixes",
+                                           "trial outages came out better without",
+                                           "the readings contradict the fixes",
+                                           "dead reckoning misses the fix that ends the outage",
+                                           "no readings came",
+                                           "one reading repeats exactly"};
+  return kReasons[static_cast<int>(fault)];
+}
+
+Summary aid_faults_of(const FixSummary& repaired) {
+  Summary summary;
+  Json& list = summary.data["aid_faults"] = Json::array();
+  for (const AidFaultRun& run : repaired.aid_faults) {
+    const std::string& stream = repaired.aid_streams[static_cast<std::size_t>(run.aid)];
+    const bool is_dropped = gnss::drops_aid(run.fault);
+    list.push_back({{"start_s", to_seconds(run.start)},
+                    {"duration_s", run.duration_s},
+                    {"aid", to_string(run.aid)},
+                    {"stream", stream},
+                    {"dropped", is_dropped},
+                    {"cause", to_string(run.fault)}});
+    summary.findings.push_back(
+        {is_dropped ? "dropped_aid" : "suspect_aid", Severity::kWarning, stream, run.start,
+         run.start + from_seconds(run.duration_s),
+         fmt::format(fmt::runtime(is_dropped ? "Dead reckoning did without the {}: {}."
+                                             : "Bounds were widened in case the {} failed: {}."),
+                     to_string(run.aid), reason_for(run.fault))});
+  }
   return summary;
 }
 
@@ -143,6 +203,7 @@ Summary summarize(const FixSummary& repaired) {
             metres_text(outage.return_bound_m)};
       });
   summary.append(suspects_of(repaired));
+  summary.append(aid_faults_of(repaired));
   return summary;
 }
 

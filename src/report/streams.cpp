@@ -38,7 +38,7 @@ void add_to_stream(Summary& whole, std::string_view name, const Summary& part) {
     if (entry["name"] == name) entry.update(part.data);
   }
   for (Finding finding : part.findings) {
-    finding.stream = name;
+    if (finding.stream.empty()) finding.stream = name;
     whole.findings.push_back(std::move(finding));
   }
   if (part.text.empty()) return;

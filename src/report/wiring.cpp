@@ -6,13 +6,13 @@
 
 namespace navmend::report {
 
-Summary summarize(const engine::Wiring& wiring, std::initializer_list<engine::Aid> aids,
+Summary summarize(const engine::Wiring& wiring, std::initializer_list<Aid> aids,
                   std::string_view aided, std::string_view wheels) {
   Json used = Json::object();
   Json unused = Json::array();
   std::vector<std::string> parts;
   std::string reasons;
-  for (const engine::Aid aid : aids) {
+  for (const Aid aid : aids) {
     const std::string_view stream = wiring.stream_for(aid, aided, wheels);
     used[std::string(to_string(aid))] = stream.empty() ? Json() : Json(stream);
     if (!stream.empty()) parts.push_back(fmt::format("{} {}", to_string(aid), printable(stream)));

@@ -294,7 +294,7 @@ TEST(Bounds, WidenWhenReceptionFadesBeforeAGap) {
   EXPECT_FLOAT_EQ(Replay(flagged).lost.back().bound_m / plain_m, 1.7F);
   for (const int t : {97, 98, 99}) drive.fix_at(t).satellites = 5;
   EXPECT_NEAR(Replay(drive).lost.back().bound_m / plain_m, 1.55, 0.1);
-  for (const int t : {97, 98, 99}) drive.fix_at(t).hdop = 9;
+  for (const int t : {97, 98, 99}) drive.fix_at(t).satellites = 3;
   EXPECT_FLOAT_EQ(Replay(drive).lost.back().bound_m / plain_m, 2);
 }
 

@@ -116,7 +116,9 @@ TEST(Writer, MarksAnEstimateOrPassesItAsAFixAndBothReadBack) {
   const std::string marked(Writer().epoch(fix));
   EXPECT_THAT(marked, HasSubstr("$GPGGA,120000.00,4630.0000,N,00715.0000,E,6,00,,,M,,M,,*"));
   EXPECT_THAT(marked, HasSubstr("$GPRMC,120000.00,V,4630.0000,N,00715.0000,E,,,290224,,,E*"));
-  EXPECT_THAT(marked, HasSubstr("$GPGST,120000.00,,2.0,2.0,0.0,2.0,2.0,*"));
+  EXPECT_THAT(marked, HasSubstr("$IIGST,120000.00,,2.0,2.0,0.0,2.0,2.0,*"));
+  EXPECT_EQ(marked.find("$GPGST"), std::string::npos)
+      << "nmea_navsat_driver would keep it for good";
   const std::string as_fix(Writer(Marking::kAsFix).epoch(fix));
   EXPECT_THAT(as_fix, HasSubstr(",E,1,"));
   for (const std::string& text : {marked, as_fix}) {

@@ -13,7 +13,8 @@ import time
 import tty
 
 import pytest
-from nmea_logs import NAVMEND, assert_same_estimates, drive, positions, repaired, ubx
+from nmea_logs import (NAVMEND, assert_same_estimates, clock, drive, positions, repaired, sentence,
+                       ubx)
 
 PATIENCE_S = 60
 
@@ -103,6 +104,18 @@ def test_standard_input_equals_repair(flags, imu_hz, tmp_path):
                          check=True).stdout
     assert_same_estimates(positions(out, 6), repaired(log, tmp_path, *flags), 0.005)
     assert positions(out, 1) == positions(log, 1)
+
+
+@pytest.mark.parametrize("stray_s", [54, 170, 9000, 20, -9000])
+@pytest.mark.parametrize("imu_hz", [0, 10])
+def test_a_stray_stamp_in_a_piped_log_costs_only_its_own_epoch(stray_s, imu_hz, tmp_path):
+    epochs = drive(120, silent=[(80, 90)], imu_hz=imu_hz)
+    lines = [line[1:-3].decode() for line in epochs[50].splitlines()]
+    epochs[50] = b"".join(sentence(line.replace(clock(50), clock(stray_s))) for line in lines)
+    log = b"".join(epochs)
+    out = subprocess.run([NAVMEND, "live", "-"], input=log, capture_output=True, check=True).stdout
+    assert list(positions(out, 6)) == list(repaired(log, tmp_path)) == [50, *range(80, 90)]
+    assert out.count(b"$GNGGA") == log.count(b"$GNGGA")
 
 
 @pytest.mark.parametrize(("words", "status", "message"), [

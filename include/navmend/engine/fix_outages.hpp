@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "navmend/core/fix.hpp"
+#include "navmend/gnss/aid_fault.hpp"
 #include "navmend/gnss/gate.hpp"
 
 namespace navmend::gnss {
@@ -36,11 +39,23 @@ struct SuspectRun {
   std::string_view cause;  ///< Of the first: "stale", "jump" or "stamp".
 };
 
+/// A stretch in which an aid was dropped, or suspect during an outage.
+struct AidFaultRun {
+  Time start;
+  double duration_s = 0;
+  Aid aid = Aid::kGyro;
+  gnss::AidFault fault = gnss::AidFault::kNone;  ///< The most serious.
+};
+
+/// The stream of each Aid. Empty for one that is absent, or comes within the fixes' stream.
+using AidStreams = std::array<std::string, kEveryAid.size()>;
+
 /// What became of a receiver's epochs. A list that would pass kMaxListed keeps its longest entries.
 struct FixSummary {
   static constexpr std::size_t kMaxListed = 10'000;
 
   Time first;  ///< The stream's first stamp.
+  Time last;
   double period_s = 0;
   std::size_t measured = 0;
   std::size_t suspect = 0;
@@ -51,8 +66,10 @@ struct FixSummary {
   std::size_t by_receiver = 0;     ///< Its own estimates, passed on.
   std::size_t outage_count = 0;
   double outage_s = 0;
-  std::vector<Outage> outages;  ///< In order of time, as are the suspects.
+  std::vector<Outage> outages;  ///< In order of time, as are the other lists.
   std::vector<SuspectRun> suspects;
+  std::vector<AidFaultRun> aid_faults;
+  AidStreams aid_streams;
 };
 
 /// Sums up a bridged stream, in bounded memory.
@@ -66,10 +83,12 @@ class FixLedger {
 
  private:
   void add_measured(const gnss::Receipt& receipt);
+  void add_aid_faults(const gnss::Receipt& receipt);
   void end_outage(Time start, Time end);
 
   FixSummary summary_;
   Outage outage_;  ///< The counts since the last measured fix.
+  std::array<AidFaultRun, kEveryAid.size()> open_faults_;
   bool started_ = false;
   bool in_suspects_ = false;
 };

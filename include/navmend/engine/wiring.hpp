@@ -1,24 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "navmend/base/options.hpp"
+#include "navmend/core/aid.hpp"
 #include "navmend/data/sample.hpp"
 
 namespace navmend::engine {
-
-/// A sensor that aids the work on other streams.
-enum class Aid : std::uint8_t { kWheels, kGyro, kAccelerometer, kCompass };
-
-inline constexpr std::initializer_list<Aid> kEveryAid = {Aid::kWheels, Aid::kGyro,
-                                                         Aid::kAccelerometer, Aid::kCompass};
-
-std::string_view to_string(Aid aid);
 
 /// What the user said about a log's streams. A name may lack its leading slash.
 struct WiringOptions {

@@ -18,6 +18,8 @@ class BoundCurve {
   /// some of the usual one. 0 until there are a few.
   [[nodiscard]] float scale() const noexcept;
 
+  [[nodiscard]] float usual_error_m() const noexcept { return usual_error_m_; }
+
   /// `scale` is what scale() was at the trial's start.
   void observe(std::size_t horizon, float age_s, float error_m, float scale) noexcept;
 

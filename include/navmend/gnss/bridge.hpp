@@ -9,6 +9,7 @@
 #include "navmend/gnss/options.hpp"
 #include "navmend/gnss/plane.hpp"
 #include "navmend/gnss/predictor.hpp"
+#include "navmend/gnss/reception.hpp"
 
 namespace navmend::gnss {
 
@@ -24,8 +25,11 @@ struct Receipt {
   Fix fix;                ///< To be passed on. A measured one differs in `suspect` at most.
   bool replaced = false;  ///< It had no measurement, and `fix` is our estimate or our refusal.
   Verdict verdict = Verdict::kNotMeasured;
-  bool clock_reset = false;  ///< Its stamp jumped back, and everything was forgotten.
+  bool clock_reset = false;    ///< Its stamp jumped back, and everything was forgotten.
+  bool changes_error = false;  ///< The receiver says that it is far better or worse than the last.
+  bool lacks_speed = false;    ///< Its speed of 0 stands for an unknown one, since it has moved on.
   std::optional<Return> ends_outage;
+  AidFaults aid_faults;
 };
 
 /// Keeps a position available through GNSS outages, from earlier data alone.
@@ -64,31 +68,12 @@ class Bridge {
   [[nodiscard]] const Plane& plane() const noexcept { return plane_; }
   [[nodiscard]] const Predictor& predictor() const noexcept { return predictor_; }
   [[nodiscard]] const Gate& gate() const noexcept { return gate_; }
+  [[nodiscard]] const Reception& reception() const noexcept { return reception_; }
 
   /// The first lost epoch of the outage that is going on, if any is.
   [[nodiscard]] std::optional<Time> outage_start() const noexcept { return outage_start_; }
 
-  /// From 1 to 2: how much bounds are widened since satellites or HDOP have just got worse, or
-  /// the receiver says that it has lost its fix.
-  [[nodiscard]] float widening() const noexcept { return reception_.widening(); }
-
  private:
-  /// Satellites and HDOP of late, against their usual values.
-  class Reception {
-   public:
-    void add(const Fix& fix, float dt_s) noexcept;
-    void lose() noexcept { is_lost_ = true; }
-    [[nodiscard]] float widening() const noexcept;
-
-   private:
-    struct Level {
-      float recent = 0;
-      float usual = 0;
-    };
-    std::array<Level, 2> levels_;  ///< HDOP, and the inverse of the satellites.
-    bool is_lost_ = false;
-  };
-
   /// Moves a sensor's stamps onto the fixes' clock if they are seconds off it, as GPS time or the
   /// time since boot is. Dead reckoning learns what offset remains.
   class SensorClock {

@@ -42,6 +42,13 @@ class Gate {
   /// The size of the jump that is in doubt, or 0.
   [[nodiscard]] float doubt_m() const noexcept { return in_doubt_ ? jump_m_ : 0; }
 
+  /// How far a fix was from its track. 0 after a gap, and for one that was not trusted.
+  struct Miss {
+    float size_m = 0;
+    bool is_unusual = false;
+  };
+  [[nodiscard]] const Miss& last_miss() const noexcept { return last_miss_; }
+
  private:
   struct Track {
     Time since;
@@ -65,6 +72,7 @@ class Gate {
   Time doubt_since_;
   Time changed_;  ///< When the position last differed from the one before.
   float jump_m_ = 0;
+  Miss last_miss_;
   float lasting_jump_m_ = 0;  ///< Jumps up to this size have lasted of late.
   float noise_m_ = 3;         ///< The mean miss from one epoch to the next.
   float resolution_m_ = 2;    ///< The least step seen; 3 decimals of minutes give 1.85 m.

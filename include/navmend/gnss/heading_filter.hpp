@@ -32,6 +32,9 @@ class HeadingFilter {
   [[nodiscard]] float lag_s() const noexcept { return now_.lag_s; }
   [[nodiscard]] float noise_m2ps2() const noexcept { return noise_.variance_m2ps2(); }
 
+  /// The sine of the angle from the heading to the last course. 0 if that fix told no course.
+  [[nodiscard]] float innovation() const noexcept { return innovation_; }
+
   /// Over the last leg, without the gyro's errors.
   [[nodiscard]] float turn_rad() const noexcept { return turn_rad_; }
 
@@ -47,6 +50,7 @@ class HeadingFilter {
   bool is_known_ = false;
   float turn_rad_ = 0;
   float rest_turn_radps_ = kNaNf;  ///< In the last leg, if that was at rest.
+  float innovation_ = 0;
   float reversed_m_ = 0;
 };
 

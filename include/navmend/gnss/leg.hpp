@@ -3,15 +3,31 @@
 #include <cstdint>
 
 #include "navmend/core/numbers.hpp"
+#include "navmend/gnss/aid_fault.hpp"
 
 namespace navmend::gnss {
 
 /// Which sensors spoke, as bits.
 using SensorSet = std::uint8_t;
-inline constexpr SensorSet kGyro = 1;  ///< Or the wheels' yaw rate in its place.
-inline constexpr SensorSet kAccelerometer = 2;
-inline constexpr SensorSet kCompass = 4;
-inline constexpr SensorSet kWheels = 8;
+
+constexpr SensorSet bit_of(Aid aid) noexcept { return 1U << static_cast<unsigned>(aid); }
+
+inline constexpr SensorSet kWheels = bit_of(Aid::kWheels);
+inline constexpr SensorSet kGyro = bit_of(Aid::kGyro);
+inline constexpr SensorSet kAccelerometer = bit_of(Aid::kAccelerometer);
+inline constexpr SensorSet kCompass = bit_of(Aid::kCompass);
+inline constexpr SensorSet kTurnRate = 16;  ///< From the gyro, or else from the wheels.
+
+/// The aid that tells the turns, of sensors that have one.
+constexpr Aid turn_aid(SensorSet sensors) noexcept {
+  if ((sensors & kGyro) != 0) return Aid::kGyro;
+  return (sensors & kTurnRate) != 0 ? Aid::kWheels : Aid::kCompass;
+}
+
+/// Beside a turn rate a compass changes little, so it may come and go.
+constexpr SensorSet essential(SensorSet sensors) noexcept {
+  return (sensors & kTurnRate) != 0 ? sensors & ~kCompass : sensors;
+}
 
 /// The sensors' readings over a moment, in the vehicle's axes, with their biases still in.
 struct Rates {
@@ -42,6 +58,7 @@ struct Leg {
   float compass_rad2 = 0;     ///< Its variance.
   SensorSet sensors = 0;      ///< Those that spoke throughout.
   bool is_still = false;
+  AidFaults faults;
 
   /// A negative time takes back what was added at much the same rates.
   void extend(const Rates& rates, float span_s) noexcept {

@@ -8,6 +8,7 @@
 #include "navmend/gnss/bound_curve.hpp"
 #include "navmend/gnss/ipca.hpp"
 #include "navmend/gnss/kalman.hpp"
+#include "navmend/gnss/manoeuvres.hpp"
 #include "navmend/gnss/motion_blend.hpp"
 #include "navmend/gnss/options.hpp"
 #include "navmend/gnss/pca.hpp"
@@ -35,6 +36,12 @@ class Predictor {
   /// For that epoch. Requires an earlier fix.
   [[nodiscard]] Guess guess(Time time) const noexcept;
 
+  /// Whether the step goes on at about the last speed, and the robot is under way.
+  [[nodiscard]] bool keeps_moving(const Step& step) const noexcept;
+
+  /// What is wrong with the aids at that epoch, and if it `is_lost`, since the last trusted fix.
+  [[nodiscard]] AidFaults aid_faults(bool is_lost) const noexcept;
+
   /// What the sensors felt up to that epoch, and the reckoning from the last trusted fix.
   [[nodiscard]] const Leg& leg() const noexcept { return reckoner_.leg(); }
   [[nodiscard]] const Reckoning& reckoning() const noexcept { return start_.reckoning; }
@@ -59,7 +66,7 @@ class Predictor {
   };
 
   /// What has been learnt of dead reckoning with one set of sensors.
-  struct Aid {
+  struct Aiding {
     SensorSet sensors = 0;
     float lacking_s = 0;  ///< For how long some of them have been silent.
     float aided_mps = 0;  ///< The trials' mean errors over their ages, with and without it.
@@ -68,6 +75,9 @@ class Predictor {
     BoundCurve bounds{true};
   };
 
+  [[nodiscard]] bool aids_help() const noexcept;
+  [[nodiscard]] float untried_m(float age_s, SensorSet sensors) const noexcept;
+  void aid(Guess& guess, const MotionBlend& blend, float age_s) const noexcept;
   void score_trials(const Step& step) noexcept;
   void score(const Trial& trial, float age_s) noexcept;
   void start_trial() noexcept;
@@ -80,7 +90,9 @@ class Predictor {
   MotionTracker tracker_;
   BoundCurve bounds_;
   Reckoner reckoner_;
-  Aid aid_;
+  Aiding aid_;
+  UntriedManoeuvres manoeuvres_;
+  float rolled_m_ = kInff;  ///< Since the last trusted fix, if sound wheels have told it all.
 
   Start start_;
   std::array<Trial, 13> trials_;

@@ -22,13 +22,19 @@ class Reckoner {
   /// Has no sensors until the heading is known.
   [[nodiscard]] Reckoning start() const noexcept;
 
+  /// Those of the last leg, and what the latest fixes have shown.
+  [[nodiscard]] AidFaults faults() const noexcept;
+
   [[nodiscard]] const Leg& leg() const noexcept { return leg_; }
 
  private:
   [[nodiscard]] bool has(SensorSet sensor) const noexcept { return (leg_.sensors & sensor) != 0; }
   [[nodiscard]] bool wheels_stand() const noexcept;
   [[nodiscard]] bool is_quiet() const noexcept;
+  [[nodiscard]] float wheel_scale() const noexcept;
   void read_compass() noexcept;
+  void check_wheels_against_accelerometer() noexcept;
+  void check_against_fix(float speed_mps, bool is_doppler) noexcept;
   void learn_stillness(float speed_mps) noexcept;
   void learn_wheel_scale(Vec2 move_m) noexcept;
   void learn_axes(float speed_mps, bool after_gap) noexcept;
@@ -52,6 +58,21 @@ class Reckoner {
   float shake_mps2_ = 0;
   float least_shake_mps2_ = 0;  ///< Under way.
   float under_way_s_ = 0;
+
+  /// A residual's mean over the last seconds, and whether it is unusual or even gross.
+  struct Residual {
+    [[nodiscard]] AidFault fault() const noexcept;
+    void add(float value, float tolerance, float gross, float dt_s, bool is_moving) noexcept;
+
+    float mean = 0;
+    bool is_gross = false;
+    ResidualCheck check;
+  };
+  float mean_speed_mps_ = 0;
+  Residual wheels_against_fixes_;
+  Residual heading_against_fixes_;
+  float wheels_less_inertial_mps_ = 0;
+  ResidualCheck wheels_against_accelerometer_;
 };
 
 }  // namespace navmend::gnss

@@ -46,6 +46,7 @@ class Reckoning {
  public:
   struct Setup {
     SensorSet sensors = 0;  ///< None means that there is no reckoning.
+    AidFaults faults;
     Heading heading;
     float heading_rad2 = 0;  ///< The variances of heading and bias say how far to follow a compass.
     float gyro_bias_rad2ps2 = 0;
@@ -68,6 +69,16 @@ class Reckoning {
   /// Whether none of the sensors has fallen silent since the start.
   [[nodiscard]] bool is_whole() const noexcept { return is_whole_; }
 
+  /// Says that it starts without a sensor that the trials had.
+  void mark_incomplete() noexcept { is_whole_ = false; }
+
+  /// All that were known at the start, or have shown since.
+  [[nodiscard]] const AidFaults& faults() const noexcept { return now_.faults; }
+
+  /// Whether an aid has been suspect while it was used.
+  [[nodiscard]] bool is_suspect() const noexcept { return is_suspect_; }
+
+  [[nodiscard]] float heading_rad2() const noexcept { return now_.heading_rad2; }
   [[nodiscard]] float moving_s() const noexcept { return moving_s_; }
   [[nodiscard]] float lag_s() const noexcept { return now_.heading.lag_s; }
   [[nodiscard]] Vec2 velocity_mps() const noexcept { return unit(now_.heading.rad) * fused_mps_; }
@@ -85,6 +96,7 @@ class Reckoning {
 
   Setup now_;
   bool is_whole_ = true;
+  bool is_suspect_ = false;
   bool may_reverse_ = false;
   float moving_s_ = 0;
   float habit_m2ps2_ = 0;

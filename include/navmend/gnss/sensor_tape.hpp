@@ -6,6 +6,7 @@
 #include "navmend/core/motion.hpp"
 #include "navmend/gnss/leg.hpp"
 #include "navmend/gnss/mounting.hpp"
+#include "navmend/gnss/residual_check.hpp"
 
 namespace navmend::gnss {
 
@@ -28,6 +29,9 @@ class SensorTape {
   /// The magnetic field at the last cut, if the leg had the compass bit.
   [[nodiscard]] Vec3 field_ut() const noexcept { return field_ut_; }
 
+  /// Says whether the vehicle stands. A gyro or a compass may then repeat one reading.
+  void set_at_rest(bool is_at_rest) noexcept { is_at_rest_ = is_at_rest; }
+
   [[nodiscard]] bool has_samples() const noexcept { return opened_.has_value(); }
   [[nodiscard]] Mounting& mounting() noexcept { return mounting_; }
 
@@ -36,11 +40,23 @@ class SensorTape {
   template <class Value>
   class Channel {
    public:
-    void add(Value value, Time time) noexcept;
+    /// Unless the reading `may_repeat`, a run of equal ones far longer than any before is frozen.
+    void add(Value value, Time time, bool may_repeat) noexcept;
     std::optional<Value> close(Time time) noexcept;
     [[nodiscard]] bool is_fresh(Time time) const noexcept;
+    [[nodiscard]] bool is_frozen() const noexcept { return is_frozen_; }
+    [[nodiscard]] AidFault fault(Time time) const noexcept;
+
+    /// Says that the true value is not the first. One that has never changed is frozen, then.
+    void expect_change() noexcept;
 
    private:
+    Value last_{};
+    Time changed_;
+    int changes_ = 0;
+    int repeats_ = 0;
+    int most_repeats_ = 0;
+    bool is_frozen_ = false;
     Value mean_{};
     int count_ = 0;
     std::optional<Time> heard_;
@@ -50,22 +66,33 @@ class SensorTape {
     Time end;
     Rates rates;
     Vec3 field_ut;
+    AidFaults faults;
   };
 
   void close_moment(Time time, Time settled) noexcept;
+  void check_rates(Rates& rates, std::optional<float> wheel_radps, float dt_s) noexcept;
+  [[nodiscard]] AidFaults faults_at(Time time) const noexcept;
   void play(const Moment& moment, Time until) noexcept;
   void play_oldest() noexcept;
 
   Channel<Vec3> gyro_radps_;
   Channel<Vec3> accel_mps2_;
   Channel<Vec3> magnetic_ut_;
-  Channel<float> shake_mps2_;
   Channel<float> wheel_mps_;
   Channel<float> wheel_radps_;
+  Channel<float> shake_mps2_;
   std::optional<Vec3> last_accel_mps2_;
   std::optional<Odometry> last_odometry_;
   std::optional<Time> opened_;
   Mounting mounting_;
+
+  bool is_at_rest_ = false;
+  float gyro_less_wheels_radps_ = 0;  ///< The lasting mean, which is the gyro's bias.
+  float turn_residual_radps_ = 0;     ///< The recent mean, less that.
+  float compared_s_ = 0;
+  ResidualCheck gyro_against_wheels_;
+  StepCheck turn_steps_;
+  StepCheck wheel_steps_;
 
   std::array<Moment, 32> moments_{};
   unsigned oldest_ = 0;

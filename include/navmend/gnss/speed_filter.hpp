@@ -23,6 +23,8 @@ class SpeedFilter {
   /// See HeadingFilter::absorb_lag().
   void absorb_lag(float lag_s) noexcept { lag_s_ -= lag_s; }
 
+  [[nodiscard]] float speed_mps() const noexcept { return now_.mps; }
+
   /// Sets the speed and its doubt.
   void fill(Reckoning::Setup& setup) const noexcept;
 

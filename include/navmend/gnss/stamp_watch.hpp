@@ -18,7 +18,15 @@ class StampWatch {
     kNewClock,  ///< So many have strayed in a row that the clock was set.
   };
 
-  Verdict judge(Time stamp, Time arrival) noexcept;
+  Verdict judge(Time stamp, Time arrival) noexcept {
+    return count(stamp, arrival, strays(stamp, arrival));
+  }
+
+  /// Like judge(), for a caller that knows whether the stamp strays.
+  Verdict count(Time stamp, Time arrival, bool is_stray) noexcept;
+
+  /// Whether the times of arrival tell anything. Those of a fast replay do not.
+  [[nodiscard]] bool has_arrivals() const noexcept;
 
   /// Only asks, for a stamp that is no evidence of a new clock.
   [[nodiscard]] bool strays(Time stamp, Time arrival) const noexcept;

@@ -16,8 +16,9 @@ struct Step {
   Vec2 move_m;
   Vec2 doppler_mps = kNoVec2;  ///< From the receiver's own speed and course.
   float alt_m = kNaNf;
-  bool after_gap = false;  ///< Epochs were lost or distrusted since the last trusted fix.
-  bool jumped = false;     ///< Part of the move is the receiver changing its mind.
+  bool after_gap = false;      ///< Epochs were lost or distrusted since the last trusted fix.
+  bool jumped = false;         ///< Part of the move is the receiver changing its mind.
+  bool changes_error = false;  ///< The receiver says that its error has changed, so it may have.
 
   [[nodiscard]] bool starts_track() const noexcept { return dt_s == 0; }
 };

@@ -29,6 +29,11 @@ class Output {
   /// Hears what became of each epoch. One that the receiver left out counts as `replaced`.
   virtual void note(const gnss::Receipt& /*receipt*/) noexcept {}
 
+  /// Asked when a stamp leaps in a stream that comes too fast for arrivals to tell anything:
+  /// whether the fixes or IMU readings that follow go on from `last`. Only a source with a backlog
+  /// can know.
+  virtual bool resumes(Time /*last*/, Time /*stamp*/, bool /*is_imu*/) noexcept { return false; }
+
  protected:
   ~Output() = default;
 };
@@ -81,6 +86,7 @@ class Relay final : private Splitter::Listener {
   void follow(const nmea::Sentence& sentence) noexcept;
   void begin_epoch() noexcept;
   [[nodiscard]] bool accepts_stamp(const Fix& fix, Time time) noexcept;
+  [[nodiscard]] bool strays(Time time, bool is_imu) noexcept;
   void pass_stray(const Fix& fix) noexcept;
   void settle(Fix fix) noexcept;
   void settle_open_epoch() noexcept;

@@ -10,7 +10,7 @@ namespace navmend::report {
 
 /// Which stream plays each of these parts, and why each other one that could does not. The last two
 /// arguments are those of Wiring::stream_for().
-Summary summarize(const engine::Wiring& wiring, std::initializer_list<engine::Aid> aids,
+Summary summarize(const engine::Wiring& wiring, std::initializer_list<Aid> aids,
                   std::string_view aided = {}, std::string_view wheels = {});
 
 }  // namespace navmend::report

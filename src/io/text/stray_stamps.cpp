@@ -4,17 +4,12 @@
 #include <deque>
 #include <map>
 
+#include "navmend/core/stray_stamp.hpp"
+
 namespace navmend::io::text {
 namespace {
 
-constexpr Duration kLeastLeap = std::chrono::seconds(1);
-constexpr int kLongestStrayRun = 3;
 constexpr std::size_t kMostLookedAhead = 10'000;  // An epoch's IMU readings lie between two fixes.
-
-/// Whether a stream that leapt from `last` goes on at `later` as if it had not.
-bool returns(Time last, Duration leap, Time later) {
-  return later > last && later - last < leap / 2;
-}
 
 class StraysInPlace final : public Source {
  public:
@@ -49,14 +44,14 @@ class StraysInPlace final : public Source {
   /// Whether the stream soon goes on from `last` as if this sample had not been.
   bool is_stray(const Sample& sample, Time last) {
     const Duration leap = std::chrono::abs(sample.log_time - last);
-    if (leap <= kLeastLeap) return false;
+    if (leap <= kLeastStampLeap) return false;
     int looked = 0;
     for (std::size_t i = 0; looked < kLongestStrayRun && i < kMostLookedAhead; ++i) {
       const Sample* later = peek(i);
       if (later == nullptr) break;
       if (later->stream != sample.stream) continue;
       ++looked;
-      if (returns(last, leap, later->log_time)) return true;
+      if (resumes_after_leap(leap, later->log_time - last)) return true;
     }
     return false;
   }
@@ -77,8 +72,10 @@ std::vector<Time> without_strays(const std::vector<Time>& times) {
   for (auto time = times.begin(); time != times.end(); ++time) {
     const Duration leap = kept.empty() ? Duration() : std::chrono::abs(*time - kept.back());
     const auto end = time + std::min<std::ptrdiff_t>(1 + kLongestStrayRun, times.end() - time);
-    const auto is_return = [&](Time later) { return returns(kept.back(), leap, later); };
-    if (leap <= kLeastLeap || std::none_of(time + 1, end, is_return)) kept.push_back(*time);
+    const auto is_return = [&](Time later) {
+      return resumes_after_leap(leap, later - kept.back());
+    };
+    if (leap <= kLeastStampLeap || std::none_of(time + 1, end, is_return)) kept.push_back(*time);
   }
   return kept;
 }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+namespace navmend {
+
+/// A sensor that aids the work on other streams.
+enum class Aid : std::uint8_t { kWheels, kGyro, kAccelerometer, kCompass };
+
+inline constexpr std::initializer_list<Aid> kEveryAid = {Aid::kWheels, Aid::kGyro,
+                                                         Aid::kAccelerometer, Aid::kCompass};
+
+constexpr std::string_view to_string(Aid aid) noexcept {
+  constexpr std::string_view kNames[] = {"wheels", "gyro", "accelerometer", "compass"};
+  return kNames[static_cast<int>(aid)];
+}
+
+}  // namespace navmend
