@@ -172,7 +172,9 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   if (fix.suspect) return;
 
   step.jumped = receipt.verdict == Verdict::kRestart;
-  step.changes_error = receipt.changes_error || reception_.has_just_worsened();
+  // The papers' methods take every step as it is.
+  step.changes_error = options_.method == FixMethod::kAuto &&
+                       (receipt.changes_error || reception_.has_just_worsened());
   // Many loggers write 0 for a speed that they do not know.
   receipt.lacks_speed = fix.speed_mps == 0 && predictor_.keeps_moving(step);
   if (receipt.lacks_speed) step.doppler_mps = kNoVec2;

@@ -93,6 +93,17 @@ TEST(Baselines, HoldTheLastFixOrTheLastStep) {
   EXPECT_NEAR(mean_error_m(drive, unlimited(FixMethod::kPca)), 110, 0.02);
 }
 
+TEST(Baselines, IgnoreWhatTheReceiverSaysOfItsError) {
+  Drive drive;
+  drive.wind();
+  drive.lose(100, 101);
+  Drive worsening = drive.record();
+  for (const int t : {97, 98, 99}) worsening.fix_at(t).hdop = 9;
+  for (const FixMethod method : {FixMethod::kLinear, FixMethod::kPca, FixMethod::kKalman}) {
+    EXPECT_EQ(mean_error_m(worsening, unlimited(method)), mean_error_m(drive, unlimited(method)));
+  }
+}
+
 TEST(Methods, RivalOrBeatATunedKalmanFilterOnACarAndASlowRobot) {
   Drive car;
   car.wind();
