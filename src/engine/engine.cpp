@@ -66,8 +66,14 @@ void Engine::declare(const StreamPtr& stream, const StreamOptions& own) {
   if (stream->kind == Kind::kScan && fill_stages_.count(name) == 0) {
     auto mask = is_masked ? nullptr : std::make_unique<MaskStage>(stream, own.scan, forwarding());
     const StreamPtr masked = mask ? mask->output() : stream;
-    auto fill = std::make_unique<FillStage>(*masked, own.scan.fill, options_.causal, forwarding());
+    const lidar::FillOptions& options = own.scan.fill;
+    auto match = FillStage::needs_matches(*masked, options)
+                     ? std::make_unique<MatchStage>(*masked, options.initial_pose, forwarding())
+                     : nullptr;
+    auto fill = std::make_unique<FillStage>(*masked, options, options_.causal,
+                                            match ? match->matcher() : nullptr, forwarding());
     if (mask) add(mask_stages_, name, std::move(mask), samples_of<Scan>(name));
+    if (match) add(match_stages_, name, std::move(match), samples_of<Scan>(masked->name));
     add(fill_stages_, name, std::move(fill), samples_of<Scan>(masked->name));
   }
   if (stream->kind == Kind::kFix && fix_stages_.count(name) == 0) {

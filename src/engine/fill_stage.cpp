@@ -2,21 +2,31 @@
 
 #include <algorithm>
 
-#include "navmend/lidar/map_filler.hpp"
+#include "navmend/slam/detail/map_drawing.hpp"
+#include "navmend/slam/detail/scan_matcher.hpp"
 
 namespace navmend::engine {
 namespace {
 
 constexpr std::size_t kWidestCountedMm = 20'000;
 
+bool has_work(const Stream& masked, const lidar::FillOptions& options) {
+  return options.save_map_file || !masked.blind.empty();
+}
+
 }  // namespace
 
+bool FillStage::needs_matches(const Stream& masked, const lidar::FillOptions& options) {
+  return options.uses_map() && has_work(masked, options);
+}
+
 FillStage::FillStage(const Stream& masked, const lidar::FillOptions& options, bool causal,
-                     Emit emit)
+                     std::shared_ptr<const slam::ScanMatcher> matcher, Emit emit)
     : filled_(added_stream(masked.made_from, Role::kFilled, masked.blind)),
       emit_(std::move(emit)),
-      filler_(lidar::make_filler(options, causal)),
-      filling_(options.save_map_file || !masked.blind.empty()),
+      matcher_(std::move(matcher)),
+      filler_(lidar::make_filler(options, causal, matcher_)),
+      filling_(has_work(masked, options)),
       bounds_by_mm_(kWidestCountedMm + 1) {
   summary_.method = lidar::method_name(options);
   summary_.max_beam_error_m = options.max_beam_error_m;
@@ -78,8 +88,7 @@ ScanSummary FillStage::summary() const {
 }
 
 OccupancyGrid FillStage::map() const {
-  const auto* mapper = dynamic_cast<const lidar::MapFiller*>(filler_.get());
-  return mapper != nullptr ? mapper->map() : OccupancyGrid{};
+  return matcher_ ? slam::draw_map(matcher_->map(), matcher_->start()) : OccupancyGrid{};
 }
 
 }  // namespace navmend::engine

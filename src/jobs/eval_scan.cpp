@@ -8,12 +8,13 @@
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
 #include "navmend/jobs/scan_files.hpp"
-#include "navmend/lidar/map_filler.hpp"
 #include "navmend/lidar/scan_model.hpp"
 #include "navmend/report/scan_scores.hpp"
 #include "navmend/report/scans.hpp"
 #include "navmend/report/table.hpp"
 #include "navmend/report/wiring.hpp"
+#include "navmend/slam/detail/map_drawing.hpp"
+#include "navmend/slam/detail/scan_matcher.hpp"
 
 namespace navmend::jobs {
 namespace {
@@ -85,16 +86,11 @@ std::vector<eval::ScanScore> score_fillers(const TestedScans& scans, const eval:
 std::vector<eval::LocalizationScore> score_localization(const TestedScans& scans,
                                                         const eval::Hiding& hiding,
                                                         const lidar::FillOptions& fill) {
-  lidar::FillOptions from_origin;
-  from_origin.initial_pose = Pose2{};
-  lidar::MapFiller mapper(from_origin, true);
+  slam::ScanMatcher mapper(Pose2{});
   scans.read("Mapping", [&](const Scan& scan) {
-    Scan whole = eval::Hiding{{}, hiding.blind}.masked(scan);
-    std::fill(whole.bounds_m.begin(), whole.bounds_m.end(), 0);  // Nothing is to be estimated.
-    mapper.push(std::move(whole));
-    mapper.pop();
+    mapper.match(eval::Hiding{{}, hiding.blind}.masked(scan));
   });
-  eval::LocalizationContest contest(hiding, fill, mapper.map(), {});
+  eval::LocalizationContest contest(hiding, fill, slam::draw_map(mapper.map(), {}), {});
   scans.read("Localizing", [&](const Scan& scan) { contest.add(scan); });
   return contest.finish();
 }

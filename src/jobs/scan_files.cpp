@@ -11,8 +11,7 @@ namespace navmend::jobs {
 
 void load_scan_files(engine::ScanOptions& options, Monitor& monitor) {
   lidar::FillOptions& fill = options.fill;
-  const bool maps =
-      fill.method == lidar::FillMethod::kAuto || fill.method == lidar::FillMethod::kMap;
+
   const bool learns =
       fill.method == lidar::FillMethod::kAuto || fill.method == lidar::FillMethod::kLearner;
   const auto is_used = [&](const std::filesystem::path& file, bool by_method) {
@@ -22,7 +21,7 @@ void load_scan_files(engine::ScanOptions& options, Monitor& monitor) {
     }
     return by_method;
   };
-  if (fill.map_file && is_used(*fill.map_file, maps)) {
+  if (fill.map_file && is_used(*fill.map_file, fill.uses_map())) {
     fill.map = std::make_shared<OccupancyGrid>(io::read_map(*fill.map_file));
   }
   if (fill.model_file && is_used(*fill.model_file, learns)) {

@@ -10,6 +10,7 @@ Scan upright(const Scan& scan) {
   constexpr double kFinestRad = 1e-6;
   constexpr double kCoarsestRad = 0.4;
   Scan result;
+  result.time = scan.time;
   result.odom_from_scanner = scan.odom_from_scanner;
   result.angle_step_rad = kCoarsestRad;
   const double step_rad = std::abs(scan.angle_step_rad);

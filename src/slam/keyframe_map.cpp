@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "navmend/slam/detail/pose_graph.hpp"
+#include "slam/pose_graph.hpp"
 
 namespace navmend::slam {
 
@@ -20,7 +20,7 @@ constexpr std::size_t kMaxInheritedLinks = 12;
 /// Small views are charged this much, since some work on each keyframe grows with their number.
 constexpr std::size_t kLeastViewBytes = 4000;
 
-/// How far along links, and among how many, a keyframe's likes are looked for.
+/// How far along links, and among how many, a keyframe's neighbours are looked for.
 constexpr double kKinWayM = 6;
 constexpr std::size_t kMostKin = 50;
 
@@ -28,8 +28,8 @@ std::size_t cost_of(const View& view) { return std::max(view.bytes(), kLeastView
 
 }  // namespace
 
-KeyframeId KeyframeMap::add(const Pose2& pose, std::shared_ptr<const View> view,
-                            std::int64_t scan) {
+KeyframeId KeyframeMap::add(const Pose2& pose, std::shared_ptr<const View> view, std::int64_t scan,
+                            Time time) {
   if (free_.empty()) {
     free_.push_back(static_cast<KeyframeId>(keyframes_.size()));
     keyframes_.emplace_back();
@@ -37,20 +37,22 @@ KeyframeId KeyframeMap::add(const Pose2& pose, std::shared_ptr<const View> view,
   const KeyframeId id = free_.back();
   free_.pop_back();
   bytes_ += cost_of(*view);
-  keyframes_[id] = {pose, std::move(view), scan, added_++, {}};
+  keyframes_[id] = {pose, std::move(view), scan, time, added_++, {}};
   return id;
 }
 
-void KeyframeMap::link(KeyframeId a, KeyframeId b, double length_m) {
+void KeyframeMap::link(KeyframeId a, KeyframeId b, double length_m,
+                       const PoseCovariance& covariance) {
   if (a == b) return;
   for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
     std::vector<Link>& links = keyframes_[from].links;
     const auto known = std::find_if(links.begin(), links.end(),
                                     [other = to](const Link& link) { return link.to == other; });
+    const Link fresh{to, static_cast<float>(length_m), covariance};
     if (known == links.end()) {
-      links.push_back({to, static_cast<float>(length_m)});
-    } else {
-      known->length_m = std::min(known->length_m, static_cast<float>(length_m));
+      links.push_back(fresh);
+    } else if (fresh.length_m < known->length_m) {
+      *known = fresh;
     }
   }
 }
@@ -67,7 +69,8 @@ void KeyframeMap::remove(KeyframeId id, KeyframeId heir) {
     links.erase(
         std::find_if(links.begin(), links.end(), [id](const Link& link) { return link.to == id; }));
     if (keyframes_[heir].links.size() < kMaxInheritedLinks || links.size() < 2) {
-      link(heir, old.to, old.length_m + distance_m(gone.pose, keyframes_[heir].pose));
+      link(heir, old.to, old.length_m + distance_m(gone.pose, keyframes_[heir].pose),
+           old.covariance);
     }
   }
   bytes_ -= cost_of(*gone.view);
@@ -92,13 +95,13 @@ void KeyframeMap::prune(KeyframeId newest) {
   while (bytes_ > kMostOverdraft * budget_bytes_ && remove_commonest(fresh.scan, newest)) continue;
 }
 
-// By the nearest alone, a row of close views would be eaten away from its end.
+// The nearest neighbour alone would not do: a row of close views would be removed from its end.
 KeyframeMap::Rarity KeyframeMap::rarity_of(KeyframeId id) const {
   const auto apart_m = [this](KeyframeId a, KeyframeId b) {
     return static_cast<float>(separation_m(keyframes_[a].pose, keyframes_[b].pose));
   };
   const std::vector<Link> kin = around(id, kKinWayM, kMostKin);
-  // One that agrees with no other, such as a lost scan, is of no use to any.
+  // A keyframe without neighbours, such as a lost scan, serves no other scan.
   if (kin.size() == 1) return {0, std::nullopt};
   const KeyframeId nearest = std::min_element(kin.begin() + 1, kin.end(), [&](Link a, Link b) {
                                return apart_m(id, a.to) < apart_m(id, b.to);
@@ -132,37 +135,49 @@ bool KeyframeMap::remove_commonest(std::int64_t before_scan, KeyframeId newest) 
 }
 
 std::vector<Link> KeyframeMap::around(KeyframeId from, double way_m, std::size_t most) const {
-  using Step = std::pair<float, KeyframeId>;
-  std::priority_queue<Step, std::vector<Step>, std::greater<>> front;
+  struct Step {
+    bool operator<(const Step& other) const {
+      return std::tie(other.way_m, other.link->to) < std::tie(way_m, link->to);
+    }
+
+    float way_m;
+    std::uint32_t parent;  ///< In `found`.
+    const Link* link;
+  };
+  std::priority_queue<Step> front;
   std::vector<float> shortest_m(keyframes_.size(), static_cast<float>(way_m));
   std::vector<Link> found;
-  front.emplace(0, from);
-  shortest_m[from] = 0;
-  while (!front.empty() && found.size() < most) {
-    const auto [so_far_m, id] = front.top();
-    front.pop();
-    if (so_far_m > shortest_m[id]) continue;
-    found.push_back({id, so_far_m});
-    for (const Link& link : keyframes_[id].links) {
-      if (so_far_m + link.length_m >= shortest_m[link.to]) continue;
-      shortest_m[link.to] = so_far_m + link.length_m;
-      front.emplace(shortest_m[link.to], link.to);
+  const auto visit = [&](const Link& reached) {
+    found.push_back(reached);
+    for (const Link& link : keyframes_[reached.to].links) {
+      if (reached.length_m + link.length_m >= shortest_m[link.to]) continue;
+      shortest_m[link.to] = reached.length_m + link.length_m;
+      front.push({shortest_m[link.to], static_cast<std::uint32_t>(found.size() - 1), &link});
     }
+  };
+  shortest_m[from] = 0;
+  visit({from, 0, PoseCovariance::Zero()});
+  while (!front.empty() && found.size() < most) {
+    const Step step = front.top();
+    front.pop();
+    if (step.way_m > shortest_m[step.link->to]) continue;
+    visit({step.link->to, step.way_m, found[step.parent].covariance + step.link->covariance});
   }
   return found;
 }
 
-bool KeyframeMap::close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b) {
+bool KeyframeMap::close_loop(const Closure& closure) {
+  const auto& [a, b, a_from_b, covariance] = closure;
   // A few keyframes can take up a small miss, which saves much time on a large site.
   constexpr double kMovedPerM = 2000;
   constexpr double kMostMoved = 1500;
   constexpr double kNegligibleM = 0.015;
   constexpr double kSlackM = 0.3;  // A closure is less sure than a step.
-  link(a, b, a_from_b.distance_m() + kSlackM);
+  link(a, b, a_from_b.distance_m() + kSlackM, covariance);
   const double miss_m = separation_m(keyframes_[a].pose * a_from_b, keyframes_[b].pose);
   if (miss_m < kNegligibleM) return false;
-  const auto bent = static_cast<std::size_t>(std::min(kMovedPerM * miss_m, kMostMoved));
-  optimize_pose_graph(keyframes_, around(b, kInf, bent), {a, b, a_from_b});
+  const auto moved = static_cast<std::size_t>(std::min(kMovedPerM * miss_m, kMostMoved));
+  optimize_pose_graph(keyframes_, around(b, kInf, moved), closure);
   return true;
 }
 

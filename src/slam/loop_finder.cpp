@@ -17,15 +17,16 @@ namespace {
 constexpr double kNearbyM = 4;
 
 /// The nearest keyframe to which the way along links is a detour.
-std::optional<KeyframeId> nearest_stranger(const KeyframeMap& graph, const Pose2& pose,
-                                           const std::vector<Link>& around) {
+std::optional<KeyframeId> nearest_candidate(const KeyframeMap& graph, const Pose2& pose,
+                                            const std::vector<Link>& around) {
   constexpr double kDetourFactor = 2.5;
   std::vector<bool> is_known(graph.slots().size());
   for (const Link& link : around) {
     is_known[link.to] =
-        link.length_m < kNearbyM + kDetourFactor * distance_m(graph[link.to].pose, pose);
+        link.length_m <
+        std::max(kTrustedWayM, kNearbyM + kDetourFactor * distance_m(graph[link.to].pose, pose));
   }
-  // Where keyframes crowd, the neighbourhood ends early, and says nothing of those further off.
+  // Where keyframes are dense, the neighbourhood is cut short, so those beyond it may be linked.
   double least_m = kNearbyM;
   if (around.size() == kMostNeighbours) least_m = std::min(least_m, around.back().length_m / 3.0);
 
@@ -40,19 +41,21 @@ std::optional<KeyframeId> nearest_stranger(const KeyframeMap& graph, const Pose2
   return nearest;
 }
 
-/// The keyframes around a stranger, without those that are next to the robot anyway.
-std::vector<Link> company_of(const KeyframeMap& graph, KeyframeId stranger,
-                             const std::vector<Link>& around) {
-  constexpr double kCompanyM = 5;
-  constexpr std::size_t kMostCompany = 100;
-  constexpr double kOwnM = 3;
-  std::vector<Link> company = graph.around(stranger, kCompanyM, kMostCompany);
+/// The keyframes around a candidate. Those that the local map may hold are left out, since they
+/// would match themselves and confirm whatever drift there is.
+std::vector<Link> views_around(const KeyframeMap& graph, KeyframeId candidate,
+                               const std::vector<Link>& around) {
+  constexpr double kAroundM = 5;
+  constexpr std::size_t kMostAround = 100;
+
+  std::vector<Link> views = graph.around(candidate, kAroundM, kMostAround);
   const auto is_own = [&](const Link& link) {
-    return std::any_of(around.begin(), around.end(),
-                       [&](const Link& own) { return own.to == link.to && own.length_m < kOwnM; });
+    return std::any_of(around.begin(), around.end(), [&](const Link& own) {
+      return own.to == link.to && own.length_m < kTrustedWayM;
+    });
   };
-  company.erase(std::remove_if(company.begin(), company.end(), is_own), company.end());
-  return company;
+  views.erase(std::remove_if(views.begin(), views.end(), is_own), views.end());
+  return views;
 }
 
 /// Two visits may share little of their view, so the fit can be low if no other pose comes near it.
@@ -66,8 +69,14 @@ bool is_convincing(const std::vector<Match>& matches) {
 }
 
 Closure closure_of(const KeyframeMap& graph, KeyframeId earlier, KeyframeId newest,
-                   const Match& match) {
-  return {earlier, newest, graph[earlier].pose.inverse() * graph[newest].pose * match.pose};
+                   const Match& match, const PosePrior& prior, const PoseCovariance& misses) {
+  // The match was with several views, which have drifted from `earlier`, of a scene that changes.
+  const PoseCovariance least = covariance_of(0.04, 0.005);
+  const Pose2 pose = graph[newest].pose * match.pose;
+  const PoseCovariance own =
+      posterior_covariance(match, covariance_of(prior.position_m, prior.yaw_rad));
+  return {earlier, newest, graph[earlier].pose.inverse() * pose,
+          transformed(pose, own + least + misses)};
 }
 
 }  // namespace
@@ -88,23 +97,23 @@ std::optional<Closure> LoopFinder::find_detour(const KeyframeMap& graph, Keyfram
   constexpr std::size_t kSurfels = 250;
   constexpr float kRadiusM = 12;
   constexpr PosePrior kDrift{{}, 0.7, 0.15};
-  constexpr int kLongestRest = 8;
-  rest_ = std::max(rest_ - 1, 0);
+  constexpr int kLongestWait = 8;
+  wait_ = std::max(wait_ - 1, 0);
   const Keyframe& now = graph[newest];
-  const auto stranger = rest_ > 0 ? std::nullopt : nearest_stranger(graph, now.pose, around);
-  if (!stranger) return std::nullopt;
+  const auto candidate = wait_ > 0 ? std::nullopt : nearest_candidate(graph, now.pose, around);
+  if (!candidate) return std::nullopt;
 
-  const std::vector<Link> company = company_of(graph, *stranger, around);
-  merge_views(graph, pick_views(graph, company, now.pose, now.scan, kViews), now.pose, map_);
+  const std::vector<Link> views = views_around(graph, *candidate, around);
+  merge_views(graph, pick_views(graph, views, now.pose, now.scan, kViews), now.pose, map_);
   std::vector<TimedSurfel> surfels;
   for (const Surfel& surfel : local.surfels()) {
     if (length(surfel.at) < kRadiusM) surfels.push_back({surfel});
   }
   const std::vector<Match> matches =
       search_poses(sample_of(surfels, kSurfels), map_, kDrift, 2 * kDrift.yaw_rad);
-  rest_ = failures_ = is_convincing(matches) ? 0 : std::min(failures_ + 1, kLongestRest);
+  wait_ = failures_ = is_convincing(matches) ? 0 : std::min(failures_ + 1, kLongestWait);
   if (failures_ > 0) return std::nullopt;
-  return closure_of(graph, *stranger, newest, matches[0]);
+  return closure_of(graph, *candidate, newest, matches[0], kDrift, PoseCovariance::Zero());
 }
 
 std::optional<Closure> LoopFinder::find_revisit(const KeyframeMap& graph, KeyframeId newest,
@@ -123,7 +132,10 @@ std::optional<Closure> LoopFinder::find_revisit(const KeyframeMap& graph, Keyfra
   merge_views(graph, earlier, now.pose, map_);
   const Match match = align(sample_of(now.view->surfels, kSurfels), map_, kDrift, {});
   if (match.fit < kLeastFit || match.min_eigenvalue < kLeastEigenvalue) return std::nullopt;
-  return closure_of(graph, earlier[0].to, newest, match);
+  constexpr double kMissRate = 0.2;
+  misses_ += kMissRate *
+             (covariance_of(match.pose.distance_m() / std::sqrt(2), match.pose.yaw_rad) - misses_);
+  return closure_of(graph, earlier[0].to, newest, match, kDrift, misses_);
 }
 
 }  // namespace navmend::slam

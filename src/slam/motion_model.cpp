@@ -27,8 +27,8 @@ void MotionModel::Record::add(const Pose2& guess, const Pose2& step, double weig
 }
 
 PosePrior MotionModel::Record::prior(const Pose2& guess) const {
-  // Matches lean towards their prior, so the misses understate; the rest keeps that from feeding on
-  // itself.
+  // Matches lean towards their prior, so the misses understate its error. The added terms keep the
+  // prior from growing ever tighter.
   return {guess, position_m + 0.005 + 0.03 * guess.distance_m(),
           yaw_rad + 0.005 + 0.05 * std::abs(guess.yaw_rad)};
 }
@@ -79,9 +79,9 @@ std::array<PosePrior, 2> MotionModel::predict(const std::optional<Pose2>& odom_f
   if (!has_odometry_) return {repeat, repeat_record_.prior({})};
   told_ = {told, had_odometry ? told_[0] : told, had_odometry ? told_[1] : told};
   const PosePrior odometry = odometry_record_.prior(by_odometry());
-  const auto doubt_m = [](const Record& record) { return record.position_m + 3 * record.yaw_rad; };
-  // Odometry also knows when the robot starts and hits, so it is given the benefit of the doubt.
-  if (doubt_m(odometry_record_) < 1.5 * doubt_m(repeat_record_)) return {odometry, repeat};
+  const auto sigma_m = [](const Record& record) { return record.position_m + 3 * record.yaw_rad; };
+  // Odometry also knows when the robot starts and hits, so it wins unless it is far worse.
+  if (sigma_m(odometry_record_) < 1.5 * sigma_m(repeat_record_)) return {odometry, repeat};
   return {repeat, odometry};
 }
 
@@ -92,7 +92,7 @@ void MotionModel::update(const Pose2& step, double min_eigenvalue) {
   repeat_record_.add(last_step_, step, weight);
   if (has_odometry_) {
     const Pose2 guess = by_odometry();
-    // A slip or a false match is no lesson.
+    // A slip or a false match counts for little.
     const PosePrior usual = odometry_record_.prior(guess);
     const double innovation = separation_m(guess, step) / (3 * (usual.position_m + usual.yaw_rad));
     way_.add(way_terms(), way_of(step), weight / (1 + square(innovation)));

@@ -50,7 +50,8 @@ PlainLocalizer::Poses PlainLocalizer::track(Scan scan) {
     state.keyframe_from_scanner = {};
   }
 
-  const bool fits_map = state.map.locate(surfels, step).has_value();
+  const bool fits_map =
+      state.map.locate(surfels, step, covariance_of(prior.position_m, prior.yaw_rad)).has_value();
   return {by_odometry, state.map.pose(), fits_map};
 }
 

@@ -1,5 +1,6 @@
-#include "navmend/slam/detail/pose_graph.hpp"
+#include "slam/pose_graph.hpp"
 
+#include <Eigen/LU>
 #include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <utility>
@@ -10,45 +11,43 @@ namespace {
 constexpr int kFixed = -1;
 
 struct Edge {
-  Closure rest;
-  double stiffness;
+  KeyframeId a;
+  KeyframeId b;
+  Pose2 a_from_b;
+  Eigen::Matrix3d information;  ///< Of b's pose, along the map's axes.
 };
 
-/// Adds a edge's terms to the lower triangle of the normal equations.
+/// Adds an edge's terms to the lower triangle of the normal equations.
 void add_edge(const Edge& edge, const std::vector<Keyframe>& keyframes,
               const std::vector<int>& columns, std::vector<Eigen::Triplet<double>>& hessian,
               Eigen::VectorXd& gradient) {
-  constexpr double kLeverM =
-      5;  // Matching fixes a heading about as well as a position this far off.
-  const Pose2& a = keyframes[edge.rest.a].pose;
-  const Pose2& b = keyframes[edge.rest.b].pose;
-  const Pose2 wanted = a * edge.rest.a_from_b;
+  const Pose2& a = keyframes[edge.a].pose;
+  const Pose2& b = keyframes[edge.b].pose;
+  const Pose2 wanted = a * edge.a_from_b;
   const Eigen::Vector3d miss(b.x_m - wanted.x_m, b.y_m - wanted.y_m,
-                             kLeverM * wrap_angle(b.yaw_rad - wanted.yaw_rad));
-  const Eigen::Matrix3d by_b = Eigen::Vector3d(1, 1, kLeverM).asDiagonal();
+                             wrap_angle(b.yaw_rad - wanted.yaw_rad));
+  const Eigen::Matrix3d by_b = Eigen::Matrix3d::Identity();
   Eigen::Matrix3d by_a = -by_b;
   by_a.col(2).head<2>() << wanted.y_m - a.y_m, a.x_m - wanted.x_m;
 
-  const std::pair<int, const Eigen::Matrix3d*> ends[] = {{columns[edge.rest.a], &by_a},
-                                                         {columns[edge.rest.b], &by_b}};
+  const std::pair<int, const Eigen::Matrix3d*> ends[] = {{columns[edge.a], &by_a},
+                                                         {columns[edge.b], &by_b}};
   for (const auto& [row, left] : ends) {
     if (row == kFixed) continue;
-    gradient.segment<3>(row) += edge.stiffness * left->transpose() * miss;
+    gradient.segment<3>(row) += left->transpose() * edge.information * miss;
     for (const auto& [column, right] : ends) {
       if (column == kFixed || column > row) continue;
-      const Eigen::Matrix3d block = edge.stiffness * left->transpose() * *right;
-      for (int i = 0; i < 9; ++i) {
-        if (i == 1 || i == 3) continue;  // x and y never mix.
-        hessian.emplace_back(row + i % 3, column + i / 3, block(i));
-      }
+      const Eigen::Matrix3d block = left->transpose() * edge.information * *right;
+      for (int i = 0; i < 9; ++i) hessian.emplace_back(row + i % 3, column + i / 3, block(i));
     }
   }
 }
 
 std::vector<Edge> edges_of(const std::vector<Keyframe>& keyframes, const std::vector<Link>& movable,
                            const std::vector<int>& columns, const Closure& closure) {
-  constexpr double kClosureStiffness = 10;  // Well above any link, so that it all but holds.
-  std::vector<Edge> edges = {{closure, kClosureStiffness}};
+  // The closure gets the least covariance that an edge can have, so that it all but holds.
+  const PoseCovariance least = covariance_of(0.005, 0.001);
+  std::vector<Edge> edges = {{closure.a, closure.b, closure.a_from_b, least.inverse()}};
   for (const Link& node : movable) {
     if (columns[node.to] == kFixed) continue;
     const Keyframe& from = keyframes[node.to];
@@ -58,8 +57,9 @@ std::vector<Edge> edges_of(const std::vector<Keyframe>& keyframes, const std::ve
           std::minmax(node.to, link.to) == std::minmax(closure.a, closure.b)) {
         continue;
       }
-      edges.push_back({{node.to, link.to, from_map * keyframes[link.to].pose},
-                       1 / square(0.5 + link.length_m)});
+      const Pose2& to = keyframes[link.to].pose;
+      const PoseCovariance covariance = transformed({-to.x_m, -to.y_m, 0}, link.covariance) + least;
+      edges.push_back({node.to, link.to, from_map * to, covariance.inverse()});
     }
   }
   return edges;

@@ -93,7 +93,8 @@ void PriorMap::gather_surroundings() {
   }
 }
 
-std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, const Pose2& step) {
+std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, const Pose2& step,
+                                      const PoseCovariance& step_covariance) {
   constexpr std::size_t kSurfels = 200;
   constexpr double kKeepFit = 0.3;
   constexpr double kFindFit = 0.5;
@@ -102,6 +103,7 @@ std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, cons
   constexpr float kDeepestM = 0.1F;
 
   pose_ = pose_ * step;
+  covariance_ = transformed(step.inverse(), covariance_) + step_covariance;
   gather_surroundings();
   std::vector<TimedSurfel> surfels = sample_of(seen, kSurfels);
   for (Surfel& surfel : surfels) surfel.at = surfel.at + depth_m_ * surfel.normal;
@@ -118,6 +120,7 @@ std::optional<Pose2> PriorMap::locate(const std::vector<TimedSurfel>& seen, cons
     return std::nullopt;
   }
   scans_adrift_ = 0;
+  covariance_ = posterior_covariance(match, covariance_);
   scans_ = std::min(scans_ + 1, kAveragedScans);
   depth_m_ -= static_cast<float>(match.offset_m / (scans_ + 2));
   depth_m_ = std::clamp(depth_m_, -kDeepestM, kDeepestM);

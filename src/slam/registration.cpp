@@ -1,6 +1,8 @@
 #include "navmend/slam/detail/registration.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <Eigen/LU>
 #include <algorithm>
 
 namespace navmend::slam {
@@ -35,6 +37,22 @@ struct Equations {
   float weights = 0;
 };
 
+/// How far a surfel is from its partner, and its weight by the Geman-McClure kernel.
+struct Residual {
+  /// `arm` leads from the scanner to the surfel, and `apart` from the partner to the surfel.
+  Residual(Point arm, Point apart, const Surfel& partner, float kernel_m)
+      : squared_m(partner.flat ? square(dot(apart, partner.normal)) : dot(apart, apart)) {
+    // Far surfels are placed less well, by the scanner and by the heading.
+    const float spread = 1 + dot(arm, arm) * square(1 / kFarM);
+    closeness = 1 / (1 + squared_m / (square(kernel_m) * spread));
+    weight = square(closeness) / spread * (partner.flat ? 1 : 0.5F);
+  }
+
+  float squared_m;
+  float closeness;  ///< From 0 to 1.
+  float weight;
+};
+
 Equations linearize(const std::vector<TimedSurfel>& surfels, const SurfelMap& map,
                     const Match& match, float kernel_m, bool pair_anew,
                     std::vector<const Surfel*>& partners) {
@@ -50,21 +68,61 @@ Equations linearize(const std::vector<TimedSurfel>& surfels, const SurfelMap& ma
 
     const Surfel& partner = *partners[i];
     const Point apart = at - partner.at;
-    const float miss = partner.flat ? square(dot(apart, partner.normal)) : dot(apart, apart);
-    // Far surfels are placed less well, by the scanner and by the heading.
-    const float spread = 1 + dot(arm, arm) * square(1 / kFarM);
-    const float closeness = 1 / (1 + miss / (square(kernel_m) * spread));
-    const float weight = square(closeness) / spread * (partner.flat ? 1 : 0.5F);
+    const Residual residual(arm, apart, partner, kernel_m);
     const auto add = [&](Point normal) {
       const float lever_m = cross(arm, normal);
       equations.add({normal.x, normal.y, lever_m, lever_m * surfel.time}, dot(apart, normal),
-                    weight);
+                    residual.weight);
     };
     add(partner.normal);
     if (!partner.flat) add(turned_left(partner.normal));
-    equations.inliers += closeness;
+    equations.inliers += residual.closeness;
   }
   return equations;
+}
+
+/// The inverse of the pose's covariance, from the residuals and their slopes (Censi, 2007).
+///
+/// Noisy normals make the plain Hessian claim a hold along a bare corridor. Here each slope by the
+/// map's normal is multiplied with the one by the scan's, whose noise is independent and cancels.
+Eigen::Matrix3d information_of(const std::vector<TimedSurfel>& surfels,
+                               const std::vector<const Surfel*>& partners, const Match& match) {
+  // The three are set by comparing steps with the twin's truth, and narrow views with whole ones.
+  constexpr float kClutterShare = 0.05F;  // A lone return is often on a wall that is seen edge-on.
+  constexpr double kNoiseFloor = 1;       // Of the products' eigenvalues, in surfels.
+  constexpr double kCorrelation = 2.25;   // So many residuals count as one.
+  const Rigid from_map(match.pose.inverse());
+  const auto twist_rad = static_cast<float>(match.twist_rad);
+  Eigen::Matrix3f products = Eigen::Matrix3f::Zero();
+  float squares = square(kResidualM);
+  float weights = 1;
+
+  for (std::size_t i = 0; i < surfels.size(); ++i) {
+    if (partners[i] == nullptr) continue;
+    const TimedSurfel& surfel = surfels[i];
+    const Surfel partner = moved(from_map, *partners[i]);
+    const Point at = surfel.at + twist_rad * surfel.time * turned_left(surfel.at);
+    const Residual residual(at, at - partner.at, partner, kFineKernelM);
+    const auto slope = [&](Point normal) {
+      return Eigen::Vector3f(normal.x, normal.y, cross(at, normal));
+    };
+    if (partner.flat) {
+      const Point own = surfel.flat ? surfel.normal : partner.normal;
+      products.noalias() += residual.weight * slope(partner.normal) * slope(own).transpose();
+    } else {
+      for (const Point axis : {Point{1, 0}, Point{0, 1}}) {
+        products.noalias() +=
+            kClutterShare * residual.weight * slope(axis) * slope(axis).transpose();
+      }
+    }
+    squares += residual.weight * residual.squared_m;
+    weights += residual.weight;
+  }
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+  solver.computeDirect((products + products.transpose()).cast<double>() / 2);
+  const Eigen::Vector3d held = (solver.eigenvalues().array() - kNoiseFloor).max(0);
+  return solver.eigenvectors() * held.asDiagonal() * solver.eigenvectors().transpose() *
+         (weights / (kCorrelation * squares));
 }
 
 Eigen::Vector4d departure(const Match& match, const PosePrior& prior) {
@@ -91,7 +149,7 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
   Match match{start};
   std::vector<const Surfel*> partners(surfels.size());
   Equations equations;
-  float kernel_m = std::clamp<float>(prior.doubt_m(), kFineKernelM, kCoarseKernelM);
+  float kernel_m = std::clamp<float>(prior.point_sigma_m(), kFineKernelM, kCoarseKernelM);
   double moved_m = kInf;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     const bool pair_anew = moved_m > kRepairM;
@@ -126,7 +184,12 @@ Match align(const std::vector<TimedSurfel>& surfels, const SurfelMap& map, const
   match.score = match.fit - innovation * (0.02 + 2 / count);
   match.min_eigenvalue = min_eigenvalue_of(equations.hessian);
   match.offset_m = equations.offsets / (equations.weights + 1);
+  match.information = information_of(surfels, partners, match);
   return match;
+}
+
+PoseCovariance posterior_covariance(const Match& match, const PoseCovariance& prior) {
+  return (match.information + prior.inverse()).inverse() + match.ambiguity;
 }
 
 std::vector<TimedSurfel> sample_of(const std::vector<TimedSurfel>& surfels, std::size_t most) {

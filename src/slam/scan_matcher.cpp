@@ -1,6 +1,7 @@
 #include "navmend/slam/detail/scan_matcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "navmend/slam/detail/view_picking.hpp"
 #include "slam/pose_search.hpp"
@@ -19,32 +20,74 @@ constexpr std::size_t kMatchedSurfels = 250;
 constexpr std::size_t kFewestSurfels = 5;
 constexpr double kLostFit = 0.2;
 
-/// Views this far apart along links still agree well enough to be matched against together.
-constexpr double kTrustedWayM = 7.5;
+/// The covariance that rivals add to the best match: each may be the right one, and the fewer the
+/// surfels, the less a better score proves.
+PoseCovariance ambiguity_of(const Match& best, const std::vector<Match>& all, std::size_t surfels) {
+  const double score_noise = 0.02 + 5 / static_cast<double>(surfels);
+  PoseCovariance sum = PoseCovariance::Zero();
+  double weights = 0;
+  for (const Match& match : all) {
+    const Pose2 apart = best.pose.inverse() * match.pose;
+    const Eigen::Vector3d error(apart.x_m, apart.y_m, apart.yaw_rad);
+    const double weight = std::exp((match.score - best.score) / score_noise);
+    sum += weight * error * error.transpose();
+    weights += weight;
+  }
+  return sum / weights;
+}
 
 }  // namespace
 
-MatchedScan ScanMatcher::track(Scan scan, MatchedScan* previous) {
-  MatchedScan frame;
-  frame.scan = std::move(scan);
+ScanMatcher::ScanMatcher(std::optional<Pose2> start, std::shared_ptr<KeyframeMap> map)
+    : start_(start), map_(std::move(map)) {}
+
+ScanMatch ScanMatcher::match(const Scan& scan) {
+  const std::shared_ptr<MatchedScan> previous =
+      std::exchange(latest_, std::make_shared<MatchedScan>());
+  MatchedScan& frame = *latest_;
+  frame.scan = scan2d::upright(scan);
   body_.apply(frame.scan);
-  const std::array<PosePrior, 2> steps = motion_.predict(frame.scan.odom_from_scanner);
+  const std::array<PosePrior, 2> steps = motion_.predict(scan.odom_from_scanner);
   frame.deskew = {sweeps_.sweep(), steps[0].pose};
+  frame.time_errors = sweeps_.time_errors(frame.scan);
   frame.view = std::make_shared<View>(frame.scan, frame.deskew);
-  if (previous == nullptr) {
-    frame.anchor = graph_.add({}, frame.view, frame.number);
+  if (previous) {
+    place(frame, *previous, steps);
+  } else {
+    if (!start_) start_ = scan.odom_from_scanner;
+    frame.anchor = map_->add({}, frame.view, frame.number, frame.scan.time);
     gather_local_map(frame.anchor);
-    return frame;
   }
 
-  const Match found = match(frame, previous->anchor_from_scanner, steps);
-  frame.number = previous->number + 1;
-  frame.stretch = previous->stretch + (frame.lost ? 1 : 0);
-  frame.anchor = previous->anchor;
+  ScanMatch result{scan.time, frame.step, {}, start() * pose_of(frame), frame.fit, frame.lost};
+  // Deskewing takes the motion through a sweep to be steady. The error of that does not add up from
+  // step to step, so the pose's covariance leaves it out.
+  constexpr double kShareOfChange = 0.3;
+  Eigen::Map<Eigen::Matrix3d>(result.covariance.data()) =
+      transformed({0, 0, frame.step.yaw_rad}, frame.step_covariance) +
+      square(kShareOfChange * frame.deskew.sweep.share) * step_changes_;
+  return result;
+}
+
+void ScanMatcher::place(MatchedScan& frame, MatchedScan& previous,
+                        const std::array<PosePrior, 2>& steps) {
+  const Match found = register_scan(frame, previous.anchor_from_scanner, steps);
+  frame.number = previous.number + 1;
+  frame.anchor = previous.anchor;
   frame.anchor_from_scanner = found.pose;
-  frame.step = previous->anchor_from_scanner.inverse() * found.pose;
-  frame.reckoned = previous->reckoned * frame.step;
+  frame.step = previous.anchor_from_scanner.inverse() * found.pose;
+  frame.reckoned = previous.reckoned * frame.step;
   frame.fit = static_cast<float>(found.fit);
+
+  const PoseCovariance noise = prediction_noise(frame, previous, steps[0]);
+  frame.step_covariance = posterior_covariance(found, noise);
+  frame.covariance =
+      posterior_covariance(found, transformed(frame.step.inverse(), previous.covariance) + noise);
+
+  constexpr double kChangeRate = 0.3;
+  const Pose2 change = previous.step.inverse() * frame.step;
+  step_changes_ +=
+      kChangeRate * (covariance_of(change.distance_m(), change.yaw_rad) - step_changes_);
 
   motion_.update(frame.step, found.min_eigenvalue);
   if (frame.lost) {
@@ -53,17 +96,32 @@ MatchedScan ScanMatcher::track(Scan scan, MatchedScan* previous) {
     constexpr double kFitRate = 0.1;
     usual_fit_ += kFitRate * (found.fit - usual_fit_);
     sweeps_.add(frame.scan, frame.step);
-    deskew_again(*previous, frame);
+    deskew_again(previous, frame);
   }
   if (needs_keyframe(frame)) {
     add_keyframe(frame);
     close_loops(frame.anchor);
   }
-  return frame;
 }
 
-Match ScanMatcher::match(MatchedScan& frame, const Pose2& last_pose,
-                         const std::array<PosePrior, 2>& steps) const {
+PoseCovariance ScanMatcher::prediction_noise(const MatchedScan& frame, const MatchedScan& previous,
+                                             const PosePrior& predicted) const {
+  // With this many surfels and no match, the robot may have been carried anywhere.
+  constexpr std::size_t kTellingSurfels = 15;
+  if (frame.lost && frame.view->surfels.size() >= kTellingSurfels) return covariance_of(1, 1);
+
+  // A prediction that was far off where the scan could check it is no better where it could not.
+  const double innovation =
+      square(distance_m(predicted.pose, frame.step) / predicted.position_m) +
+      square(wrap_angle(predicted.pose.yaw_rad - frame.step.yaw_rad) / predicted.yaw_rad);
+  const PoseCovariance noise =
+      std::max(innovation / 3, 1.0) * covariance_of(predicted.position_m, predicted.yaw_rad);
+  // Without odometry the prediction repeats the last step, and its error with it.
+  return motion_.has_odometry() ? noise : noise + previous.step_covariance;
+}
+
+Match ScanMatcher::register_scan(MatchedScan& frame, const Pose2& last_pose,
+                                 const std::array<PosePrior, 2>& steps) const {
   const bool is_distorted = frame.deskew.sweep.share != 0;
   PosePrior prior = steps[0];
   prior.pose = last_pose * prior.pose;
@@ -74,13 +132,14 @@ Match ScanMatcher::match(MatchedScan& frame, const Pose2& last_pose,
   if (frame.lost) return {prior.pose};
   if (!is_distorted) return rough;
 
-  // The step that was found straightens the scan better than the one that was guessed.
+  // The step that was found deskews the scan better than the one that was guessed.
   frame.deskew.motion = last_pose.inverse() * rough.pose;
   prior.twist_rad = prior.yaw_rad / 2;
-  const Match fine = align(sample_of(surfels_of(frame.scan, frame.deskew), kMatchedSurfels), local_,
-                           prior, rough.pose);
+  Match fine = align(sample_of(surfels_of(frame.scan, frame.deskew), kMatchedSurfels), local_,
+                     prior, rough.pose);
   frame.deskew.motion.yaw_rad += fine.twist_rad;
   frame.view = std::make_shared<View>(frame.scan, frame.deskew);
+  fine.ambiguity = rough.ambiguity;
   return fine;
 }
 
@@ -92,16 +151,20 @@ Match ScanMatcher::best_match(const std::vector<TimedSurfel>& surfels, const Pos
   constexpr double kLeastSpanRad = 0.3;
   if (surfels.size() < kFewestSurfels) return {};
 
-  Match best = align(surfels, local_, prior, prior.pose);
-  const auto is_poor = [&] { return best.fit < std::max(kPoorShare * usual_fit_, kPoorFit); };
-  const auto consider = [&best](const Match& other) {
-    if (other.score > best.score) best = other;
+  std::vector<Match> matches;
+  Match best;
+  const auto consider = [&](const Match& match) {
+    if (matches.empty() || match.score > best.score) best = match;
+    matches.push_back(match);
   };
+  const auto is_poor = [&] { return best.fit < std::max(kPoorShare * usual_fit_, kPoorFit); };
+  consider(align(surfels, local_, prior, prior.pose));
   if (is_poor()) consider(align(surfels, local_, prior, second_guess));
-  if (is_poor() || prior.doubt_m() > kAlignReachM) {
+  if (is_poor() || prior.point_sigma_m() > kAlignReachM) {
     const double span_rad = best.fit < kLostFit ? kPi : kLeastSpanRad + 4 * prior.yaw_rad;
-    consider(search_poses(surfels, local_, prior, span_rad)[0]);
+    for (const Match& match : search_poses(surfels, local_, prior, span_rad)) consider(match);
   }
+  best.ambiguity = ambiguity_of(best, matches, surfels.size());
   return best;
 }
 
@@ -112,8 +175,8 @@ void ScanMatcher::deskew_again(MatchedScan& previous, const MatchedScan& next) {
   previous.deskew = {next.deskew.sweep,
                      interpolate(previous.deskew.motion, central, kTrustInSteps)};
   previous.view = std::make_shared<View>(previous.scan, previous.deskew);
-  if (graph_[previous.anchor].scan == previous.number) {
-    graph_.replace_view(previous.anchor, previous.view);
+  if (map()[previous.anchor].scan == previous.number) {
+    map_->replace_view(previous.anchor, previous.view);
   }
 }
 
@@ -122,7 +185,7 @@ bool ScanMatcher::needs_keyframe(const MatchedScan& frame) const {
   constexpr std::int64_t kShortestWaitScans = 3;
   constexpr double kSpacingM = 0.25;
   constexpr double kNewSceneFit = 0.6;
-  const std::int64_t age = frame.number - graph_[frame.anchor].scan;
+  const std::int64_t age = frame.number - map()[frame.anchor].scan;
   if (age >= kLongestWaitScans) return true;
   if (frame.view->surfels.size() < kFewestSurfels) return false;
   return frame.lost || separation_m(frame.anchor_from_scanner, {}) > kSpacingM ||
@@ -134,42 +197,49 @@ void ScanMatcher::add_keyframe(MatchedScan& frame) {
   constexpr double kCrossSlackM = 0.05;
   constexpr double kLostSlackM = kTrustedWayM + 0.5;
   constexpr std::size_t kMostLinks = 3;
+  // Heading drift that no residual shows, such as that of a tilted scanner, per root of a metre
+  // driven or a radian turned.
+  constexpr double kDriftRad = 0.003;
   const Pose2 pose = pose_of(frame);
-  const KeyframeId id = graph_.add(pose, frame.view, frame.number);
-  graph_.link(id, frame.anchor,
-              frame.anchor_from_scanner.distance_m() + (frame.lost ? kLostSlackM : kSlackM));
+  const KeyframeId id = map_->add(pose, frame.view, frame.number, frame.scan.time);
+  const Pose2& way = frame.anchor_from_scanner;
+  const double drift_rad = kDriftRad * std::sqrt(way.distance_m() + std::abs(way.yaw_rad));
+  const PoseCovariance covariance =
+      transformed(pose, frame.covariance + covariance_of(0, drift_rad));
+  map_->link(id, frame.anchor, way.distance_m() + (frame.lost ? kLostSlackM : kSlackM), covariance);
   for (const Link& view : local_views_) {
-    if (frame.lost || graph_[id].links.size() == kMostLinks) break;
+    if (frame.lost || map()[id].links.size() == kMostLinks) break;
     // Views of earlier visits are linked only once close_loops() has confirmed them.
-    if (!is_same_visit(graph_[view.to], graph_[id])) continue;
-    graph_.link(id, view.to, distance_m(pose, graph_[view.to].pose) + kCrossSlackM);
+    if (!is_same_visit(map()[view.to], map()[id])) continue;
+    map_->link(id, view.to, distance_m(pose, map()[view.to].pose) + kCrossSlackM,
+               covariance + view.covariance);
   }
   frame.anchor = id;
   frame.anchor_from_scanner = {};
-  graph_.prune(id);
+  frame.covariance.setZero();
+  map_->prune(id);
   gather_local_map(id);
 }
 
 void ScanMatcher::close_loops(KeyframeId newest) {
-  std::optional<Closure> closure = loops_.find_detour(graph_, newest, around_, local_);
-  if (!closure) closure = loops_.find_revisit(graph_, newest, local_views_);
-  if (closure && graph_.close_loop(closure->a, closure->b, closure->a_from_b)) {
-    gather_local_map(newest);
-  }
+  std::optional<Closure> closure = loops_.find_detour(map(), newest, around_, local_);
+
+  if (!closure) closure = loops_.find_revisit(map(), newest, local_views_);
+  if (closure && map_->close_loop(*closure)) gather_local_map(newest);
 }
 
 std::vector<Link> ScanMatcher::neighbourhood(KeyframeId id) const {
-  return id == around_.front().to ? around_ : graph_.around(id, kNeighbourhoodM, kMostNeighbours);
+  return id == around_.front().to ? around_ : map_->around(id, kNeighbourhoodM, kMostNeighbours);
 }
 
 void ScanMatcher::gather_local_map(KeyframeId newest) {
   constexpr std::size_t kViews = 12;
-  around_ = graph_.around(newest, kNeighbourhoodM, kMostNeighbours);
+  around_ = map_->around(newest, kNeighbourhoodM, kMostNeighbours);
   const auto is_trusted = [](const Link& link) { return link.length_m < kTrustedWayM; };
   const std::vector<Link> trusted(around_.begin(),
                                   std::partition_point(around_.begin(), around_.end(), is_trusted));
-  local_views_ = pick_views(graph_, trusted, graph_[newest].pose, graph_[newest].scan, kViews);
-  merge_views(graph_, local_views_, graph_[newest].pose, local_);
+  local_views_ = pick_views(map(), trusted, map()[newest].pose, map()[newest].scan, kViews);
+  merge_views(map(), local_views_, map()[newest].pose, local_);
 }
 
 }  // namespace navmend::slam

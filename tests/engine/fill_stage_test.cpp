@@ -14,6 +14,7 @@ struct StagedScans {
     Engine engine({{{options, {}}, {}}, causal}, [this](Sample&& made) {
       if (made.stream->role == Role::kMasked) masked.push_back(*made.get<Scan>());
       if (made.stream->role == Role::kFilled) filled.push_back(*made.get<Scan>());
+      if (made.stream->role == Role::kMatched) matches.push_back(*made.get<ScanMatch>());
     });
     engine.declare(stream);
     for (const Scan& scan : drive) {
@@ -24,13 +25,16 @@ struct StagedScans {
       engine.push(sample);
     }
     filled_before_finish = filled.size();
+    matches_before_finish = matches.size();
     engine.finish();
     summary = engine.fill_stages().at("/scan")->summary();
   }
 
   std::vector<Scan> masked;
   std::vector<Scan> filled;
+  std::vector<ScanMatch> matches;
   std::size_t filled_before_finish = 0;
+  std::size_t matches_before_finish = 0;
   ScanSummary summary;
 };
 
@@ -70,6 +74,21 @@ TEST(FillStage, KeepsMeasurementsAndDeclinesWhatItCannotStandBehind) {
       summary.blind_beams);
   EXPECT_GT(summary.median_bound_m, 0);
   EXPECT_LT(summary.median_bound_m, 0.1);
+}
+
+TEST(MatchStage, EmitsEachStepAtOnceAlsoOffline) {
+  const std::vector<Scan> drive = test::ring_drive(test::Room::furnished(), 30);
+  const StagedScans staged(drive, {{parse_sectors("60:100")}}, /*causal=*/false);
+  EXPECT_EQ(staged.filled_before_finish, 0U);
+  ASSERT_EQ(staged.matches_before_finish, drive.size());
+  for (std::size_t i = 1; i < drive.size(); ++i) {
+    const ScanMatch& match = staged.matches[i];
+    EXPECT_EQ(match.time, drive[i].time);
+    EXPECT_FALSE(match.lost);
+    EXPECT_LT(((test::ring_pose(i - 1) * match.step).inverse() * test::ring_pose(i)).distance_m(),
+              0.02);
+    EXPECT_LT((match.map_from_scanner.inverse() * test::ring_pose(i)).distance_m(), 0.05);
+  }
 }
 
 TEST(FillStage, HoldsScansBackOnlyOfflineAndOnlyIfABeamIsBlind) {

@@ -24,7 +24,8 @@ class KeyframeMapTest : public testing::Test {
   void drive_to(const Pose2& pose) {
     scan += KeyframeMap::kSafeScans / 20;
     const KeyframeId id = graph.add(pose, view, scan);
-    if (last) graph.link(id, *last, distance_m(graph[*last].pose, pose));
+    if (last)
+      graph.link(id, *last, distance_m(graph[*last].pose, pose), covariance_of(0.01, 0.002));
     graph.prune(id);
     last = id;
   }

@@ -37,10 +37,10 @@ TEST(KeyframeMap, ClosingALoopSpreadsTheDriftOverIt) {
   Pose2 drifted;
   for (KeyframeId id = 0; id < kSides; ++id, drifted = drifted * step * Pose2{0, 0, 0.002}) {
     ASSERT_EQ(graph.add(drifted, view, id), id);
-    if (id > 0) graph.link(id, id - 1, 1);
+    if (id > 0) graph.link(id, id - 1, 1, transformed(drifted, covariance_of(0.01, 0.01)));
   }
   ASSERT_GT(distance_m(drifted, {}), 1);
-  EXPECT_TRUE(graph.close_loop(0, kSides - 1, step.inverse()));
+  EXPECT_TRUE(graph.close_loop({0, kSides - 1, step.inverse(), covariance_of(0.01, 0.002)}));
   Pose2 truth;
   for (KeyframeId id = 0; id < kSides; ++id, truth = truth * step) {
     EXPECT_LT(distance_m(graph[id].pose, truth), 0.03) << id;
@@ -54,7 +54,7 @@ TEST(KeyframeMap, DropsTheOldestViewsWhenItsMemoryIsFull) {
   KeyframeId last = 0;
   for (int i = 0; i < 1000; ++i) {
     const KeyframeId id = graph.add({5.0 * i, 0, 0}, view, i);
-    graph.link(id, std::exchange(last, id), 5);
+    graph.link(id, std::exchange(last, id), 5, PoseCovariance::Identity());
     graph.prune(id);
   }
   EXPECT_LE(graph.slots().size(), 161U);

@@ -11,6 +11,7 @@
 #include "navmend/engine/fill_stage.hpp"
 #include "navmend/engine/fix_stage.hpp"
 #include "navmend/engine/mask_stage.hpp"
+#include "navmend/engine/match_stage.hpp"
 #include "navmend/engine/track_stage.hpp"
 #include "navmend/engine/wiring.hpp"
 
@@ -40,7 +41,7 @@ inline EngineOptions declared_only() {
 /// Masks and fills scan streams, bridges fix streams, and forecasts and watches tracks, on a log or
 /// live. Each stream has a chain of stages, and what one emits reaches those after it:
 ///
-///     scans ─ MaskStage ─ FillStage
+///     scans ─ MaskStage ─ MatchStage ─ FillStage
 ///     fixes, with wheels and IMU ─ FixStage
 ///     poses, with wheels ─ TrackStage
 ///
@@ -86,6 +87,7 @@ class Engine {
   template <class Made>
   using Stages = std::map<std::string, std::unique_ptr<Made>>;
   [[nodiscard]] const Stages<MaskStage>& mask_stages() const { return mask_stages_; }
+  [[nodiscard]] const Stages<MatchStage>& match_stages() const { return match_stages_; }
   [[nodiscard]] const Stages<FillStage>& fill_stages() const { return fill_stages_; }
   [[nodiscard]] const Stages<FixStage>& fix_stages() const { return fix_stages_; }
   [[nodiscard]] const Stages<TrackStage>& track_stages() const { return track_stages_; }
@@ -110,6 +112,7 @@ class Engine {
   Wiring wiring_;
   ScanPlacer placer_;
   Stages<MaskStage> mask_stages_;
+  Stages<MatchStage> match_stages_;
   Stages<FillStage> fill_stages_;
   Stages<FixStage> fix_stages_;
   Stages<TrackStage> track_stages_;

@@ -33,15 +33,19 @@ struct ScanSummary {
 /// Takes the scans of a MaskStage, and emits each as Role::kFilled when its estimates are ready.
 class FillStage final : public Stage {
  public:
-  /// Throws UsageError if the options do not go together.
-  FillStage(const Stream& masked, const lidar::FillOptions& options, bool causal, Emit emit);
+  /// Whether the stage has work to do that needs a MatchStage before it.
+  static bool needs_matches(const Stream& masked, const lidar::FillOptions& options);
+
+  /// `matcher` is that stage's, or null. Throws UsageError if the options do not go together.
+  FillStage(const Stream& masked, const lidar::FillOptions& options, bool causal,
+            std::shared_ptr<const slam::ScanMatcher> matcher, Emit emit);
 
   void push(const Sample& sample) override;
   void finish() override;
 
   [[nodiscard]] ScanSummary summary() const;
 
-  /// The map that the filler has built; without cells if it has built none.
+  /// What the matcher has mapped; without cells if there is none.
   [[nodiscard]] OccupancyGrid map() const;
 
  private:
@@ -50,6 +54,7 @@ class FillStage final : public Stage {
 
   StreamPtr filled_;
   Emit emit_;
+  std::shared_ptr<const slam::ScanMatcher> matcher_;
   std::unique_ptr<lidar::Filler> filler_;
   bool filling_;  ///< The filler rests if no sector is blind, unless its map is wanted.
   std::deque<Sample> waiting_;  ///< The scans that the filler holds, without their values.

@@ -10,6 +10,10 @@
 #include "navmend/learn/learner_options.hpp"
 #include "navmend/lidar/filler.hpp"
 
+namespace navmend::slam {
+class ScanMatcher;
+}
+
 namespace navmend::lidar {
 
 class ScanModel;
@@ -19,6 +23,10 @@ enum class FillMethod : std::uint8_t { kAuto, kMap, kInterpolate, kLearner };
 /// How blind beams are estimated. The library opens no files here: jobs::load_scan_files() reads
 /// those named into the fields beside them.
 struct FillOptions {
+  [[nodiscard]] bool uses_map() const {
+    return method == FillMethod::kAuto || method == FillMethod::kMap;
+  }
+
   FillMethod method = FillMethod::kAuto;
   learn::Method learner = learn::Method::kTree;  ///< Which one, with FillMethod::kLearner.
   double max_beam_error_m = 0.5;  ///< An estimate whose 95% bound is wider is declined.
@@ -41,7 +49,9 @@ std::string method_name(const FillOptions& options);
 /// Throws UsageError if the method needs a model that the options lack, or builds no map to save.
 void validate(const FillOptions& options);
 
-/// Throws as validate() does.
-std::unique_ptr<Filler> make_filler(const FillOptions& options, bool causal);
+/// A method that uses the map takes it from `matcher`, which the caller gives each scan before the
+/// filler gets it. Without one, the filler runs its own. Throws as validate() does.
+std::unique_ptr<Filler> make_filler(const FillOptions& options, bool causal,
+                                    std::shared_ptr<const slam::ScanMatcher> matcher = nullptr);
 
 }  // namespace navmend::lidar

@@ -7,9 +7,9 @@
 
 namespace navmend::lidar {
 
-/// Fills blind beams from what the scanner saw at other times. It follows the scanner by scan
-/// matching, keeps a map of views, and casts each blind beam against those. Its bounds come from
-/// hiding and predicting visible beams of the same log. docs/lidar.md gives the method.
+/// Fills blind beams from what the scanner saw at other times. It casts each blind beam against
+/// the views of a scan matcher. Its bounds come from hiding and predicting visible beams of the
+/// same log, and from the covariances of the matches. docs/lidar.md gives the method.
 ///
 /// With FillMethod::kAuto and a model, the model stands in where the map knows nothing.
 class MapFiller final : public Filler {
@@ -17,15 +17,13 @@ class MapFiller final : public Filler {
   /// Unless causal, it holds back this many scans, or fewer of over 4,000 beams.
   static constexpr std::size_t kLookAheadScans = 500;
 
-  MapFiller(const FillOptions& options, bool causal);
+  /// See make_filler() for `matcher`.
+  MapFiller(const FillOptions& options, bool causal,
+            std::shared_ptr<const slam::ScanMatcher> matcher = nullptr);
   ~MapFiller() override;
 
   void push(Scan scan) override;
   void finish() override;
-
-  /// What it has seen so far, in the frame in which the first scan had its initial or odometry
-  /// pose. Has no cells before the first scan.
-  [[nodiscard]] OccupancyGrid map() const;
 
  private:
   struct State;

@@ -47,6 +47,7 @@ RiskFeatures risk_features_of(const RangePosterior& posterior, const Surrounding
   return {range_m,
           scale_m,
           reach_m,
+          posterior.nearer,
           posterior.surfaces > 0.5F,
           {1, half_log_odds(posterior.agreeing), half_log_odds(posterior.nearer),
            half_log_odds(around.agreeing), rough_log(1 + spread_m / 0.01F),
@@ -108,9 +109,10 @@ float BeamBounds::calibrated_bound_m(const RiskFeatures& risk, std::size_t kind)
   return std::max(factors_[kind] * risk.scale_m, kLeastBoundM);
 }
 
-Estimate BeamBounds::estimate(const RiskFeatures& risk) const {
+Estimate BeamBounds::estimate(const RiskFeatures& risk, float remoteness) const {
   constexpr float kCredibleShare = 0.1F;
   constexpr float kOvershootRisk = 0.05F;
+  constexpr float kRemoteOvershootRisk = 0.07F;
   constexpr float kUnsafeBoundM = 1;
   if (std::isnan(risk.range_m)) return {};
   const std::size_t kind = class_of(risk);
@@ -121,10 +123,14 @@ Estimate BeamBounds::estimate(const RiskFeatures& risk) const {
     return {std::min(risk.range_m, risk.reach_m), std::max(risk.reach_m, kUnsafeBoundM)};
   }
 
+  if (remoteness > 0) bound_m *= std::pow(remote_factors_[kind] / factors_[kind], remoteness);
+
   // How often this scanner drops out on plain walls says when a beam may well pass an opening.
   const bool may_pass = no_return_.probability(risk.openness) > 0.1F + 8 * dropouts_;
-  // An estimate that is too far hides an obstacle, so that risk alone is enough.
-  const bool may_overshoot = overshoot_.probability(risk.risks) > kOvershootRisk;
+  // An estimate that is too far hides an obstacle, so that risk alone is enough. Trials seldom
+  // cross space that no view has seen, so for a remote beam the hit model's own chance counts too.
+  const bool may_overshoot = overshoot_.probability(risk.risks) > kOvershootRisk ||
+                             remoteness * risk.nearer > kRemoteOvershootRisk;
   // However regular the site, a wall that no view has seen may have a doorway.
   if (may_pass || may_overshoot || !risk.on_surface) bound_m = std::max(bound_m, kUnsafeBoundM);
   return {risk.range_m, bound_m};
@@ -155,6 +161,8 @@ void BeamBounds::refresh() {
   for (std::size_t i = 0; i < kClasses; ++i) {
     const float coverage = i < kSafeClasses ? 0.97F : (i < kRiskClasses ? 0.92F : 0.99F);
     factors_[i] = calibrators_[i].quantile(coverage);
+    // A remote beam is taken to miss three times as often as a trial of its class.
+    remote_factors_[i] = calibrators_[i].quantile(1 - (1 - coverage) / 3);
   }
 }
 

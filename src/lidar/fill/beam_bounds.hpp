@@ -11,6 +11,7 @@ struct RiskFeatures {
   float range_m = kNaNf;  ///< If the beam returns.
   float scale_m = 1;      ///< A guess at its error, if it is the right surface.
   float reach_m = 0;
+  float nearer = 0;         ///< See RangePosterior.
   bool on_surface = false;  ///< It probably ends on a known surface within reach.
   OnlineLogistic<20>::Features risks{};
   OnlineLogistic<12>::Features openness{};
@@ -20,14 +21,16 @@ struct RiskFeatures {
 void make_risk_features(const std::vector<RangePosterior>& posteriors, double step_rad, float fit,
                         float reach_m, std::vector<RiskFeatures>& risks);
 
-/// Gives risks their 95% bounds. It learns the risk that a risk is well off, sorts risks into
-/// classes by that, and calibrates each class on its own errors.
+/// Gives estimates their 95% bounds. It learns the risk that one is well off, sorts them into
+/// classes by that, and calibrates each class on its own errors: Mondrian conformal prediction
+/// (Vovk, Gammerman and Shafer, 2005).
 class BeamBounds {
  public:
   BeamBounds();
 
-  /// "No return" is bounded too: there is none within the reach less the bound.
-  [[nodiscard]] Estimate estimate(const RiskFeatures& risk) const;
+  /// "No return" is bounded too: there is none within the reach less the bound. See UsualView for
+  /// `remoteness`, which is 0 in a trial.
+  [[nodiscard]] Estimate estimate(const RiskFeatures& risk, float remoteness) const;
 
   /// The bound that the errors alone give, before estimate() widens it for safety.
   [[nodiscard]] float calibrated_bound_m(const RiskFeatures& risk) const {
@@ -53,6 +56,7 @@ class BeamBounds {
   OnlineLogistic<12> no_return_;
   std::array<Calibrator, kClasses> calibrators_;
   std::array<float, kClasses> factors_{};
+  std::array<float, kClasses> remote_factors_{};
   float dropouts_ = 0.02F;  ///< The share of beams that do not return from a known surface.
 };
 

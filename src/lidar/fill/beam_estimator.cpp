@@ -1,25 +1,37 @@
 #include "lidar/fill/beam_estimator.hpp"
 
+#include <algorithm>
+
+#include "lidar/fill/pose_margins.hpp"
+
 namespace navmend::lidar {
 
 using scan2d::Gap;
 
-std::vector<Estimate> BeamEstimator::predict(const Evidence& evidence, const Gap& gap, bool trial) {
+void BeamEstimator::predict(const Evidence& evidence, const Gap& gap, bool trial) {
   finder_.find(evidence, gap, trial, model_);
   posteriors_.resize(gap.count);
   for (std::size_t i = 0; i < gap.count; ++i) {
     posteriors_[i] = posterior_of(finder_.hits(i), evidence.reach_m);
     posteriors_[i].blocked = finder_.chance_blocked(i, posteriors_[i].range_m - kTooFarM);
   }
-  make_risk_features(posteriors_, evidence.scan.angle_step_rad, evidence.fit, evidence.reach_m,
-                     risks_);
-  std::vector<Estimate> estimates(gap.count);
-  for (std::size_t i = 0; i < gap.count; ++i) estimates[i] = bounds_.estimate(risks_[i]);
-  return estimates;
+  make_risk_features(posteriors_, evidence.frame.scan.angle_step_rad, evidence.frame.fit,
+                     evidence.reach_m, risks_);
 }
 
-std::vector<Estimate> BeamEstimator::estimate(const Evidence& evidence, const Gap& gap) {
-  return predict(evidence, gap, false);
+std::vector<Estimate> BeamEstimator::estimate(const Evidence& evidence, const Gap& gap,
+                                              const std::vector<float>& remoteness) {
+  predict(evidence, gap, /*trial=*/false);
+  std::vector<Estimate> estimates(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i)
+    estimates[i] = bounds_.estimate(risks_[i], remoteness[i]);
+  if (*std::max_element(remoteness.begin(), remoteness.end()) == 0) return estimates;
+
+  const std::vector<float> margins_m = pose_margins_m(evidence, gap, posteriors_, remoteness);
+  for (std::size_t i = 0; i < gap.count; ++i) {
+    estimates[i].bound_m = std::sqrt(square(estimates[i].bound_m) + square(margins_m[i]));
+  }
+  return estimates;
 }
 
 std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const Gap& gap,
@@ -27,10 +39,13 @@ std::vector<Estimate> BeamEstimator::run_trial(const Evidence& evidence, const G
   // Neighbouring beams fare alike, so a few are learnt from, and each counts for little.
   constexpr std::size_t kLessons = 15;
   constexpr float kLessonWeight = 0.15F;
-  std::vector<Estimate> estimates = predict(evidence, gap, true);
+  predict(evidence, gap, /*trial=*/true);
+  std::vector<Estimate> estimates(gap.count);
+  for (std::size_t i = 0; i < gap.count; ++i) estimates[i] = bounds_.estimate(risks_[i], 0);
+
   const std::size_t stride = std::max<std::size_t>(gap.count / kLessons, 1);
   for (std::size_t i = random.below(stride); i < gap.count; i += stride) {
-    const float truth_m = evidence.scan.ranges_m[gap.beam(i, evidence.scan.size())];
+    const float truth_m = evidence.frame.scan.ranges_m[gap.beam(i, evidence.frame.scan.size())];
     if (std::isnan(truth_m)) continue;
     // No return may be a dropout on any surface, so it says nothing of where the beam ended.
     if (std::isfinite(truth_m)) model_.learn(finder_.hits(i), truth_m, kLessonWeight * weight);

@@ -8,8 +8,9 @@ namespace navmend::lidar {
 /// Turns evidence into ranges with bounds, and gets better at both with every trial.
 class BeamEstimator {
  public:
-  /// One for each beam of the gap.
-  std::vector<Estimate> estimate(const Evidence& evidence, const scan2d::Gap& gap);
+  /// One for each beam of the gap. `remoteness` is from UsualView.
+  std::vector<Estimate> estimate(const Evidence& evidence, const scan2d::Gap& gap,
+                                 const std::vector<float>& remoteness);
 
   /// Hides a gap of measured beams, in this scan and in every reference, predicts it, and learns
   /// from the outcome. `weight`, up to 1, is how much news the scan brings. Returns what estimate()
@@ -22,7 +23,7 @@ class BeamEstimator {
   [[nodiscard]] float guess_bound_m(std::size_t offset) const;
 
  private:
-  std::vector<Estimate> predict(const Evidence& evidence, const scan2d::Gap& gap, bool trial);
+  void predict(const Evidence& evidence, const scan2d::Gap& gap, bool trial);
 
   HitModel model_;
   BeamBounds bounds_;

@@ -65,19 +65,19 @@ void validate(const FillOptions& options) {
     throw UsageError(fmt::format("the method is {}, but the model is a {}", name,
                                  learn::to_string(options.model->method())));
   }
-  const bool maps = options.method == FillMethod::kAuto || options.method == FillMethod::kMap;
-  if (!maps && options.save_map_file) {
+  if (!options.uses_map() && options.save_map_file) {
     throw UsageError(fmt::format("the method {} builds no map to save", name), "use --method map");
   }
 }
 
-std::unique_ptr<Filler> make_filler(const FillOptions& options, bool causal) {
+std::unique_ptr<Filler> make_filler(const FillOptions& options, bool causal,
+                                    std::shared_ptr<const slam::ScanMatcher> matcher) {
   validate(options);
   if (options.method == FillMethod::kLearner) return std::make_unique<LearnedFiller>(options.model);
   if (options.method == FillMethod::kInterpolate) {
     return std::make_unique<InterpolatingFiller>(options.max_beam_error_m);
   }
-  return std::make_unique<MapFiller>(options, causal);
+  return std::make_unique<MapFiller>(options, causal, std::move(matcher));
 }
 
 }  // namespace navmend::lidar

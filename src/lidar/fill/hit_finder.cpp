@@ -52,7 +52,7 @@ RayFan fan_from(const Scan& scan, const Deskew& deskew, std::size_t first, std::
 
 void HitFinder::find(const Evidence& evidence, const Gap& gap, bool trial, const HitModel& model) {
   constexpr double kLadderRad = 0.045;
-  const Scan& scan = evidence.scan;
+  const Scan& scan = evidence.frame.scan;
   const BearingMask mask = trial ? mask_over(scan, gap) : BearingMask{};
   choose_references(evidence, gap, mask);
   cast(evidence, gap, mask);
@@ -98,7 +98,7 @@ void HitFinder::choose_references(const Evidence& evidence, const Gap& gap,
   constexpr double kGoldenShare = 0.618034;
   constexpr int kSpotsPerFan = 48;
   constexpr float kFarthestM = 20;
-  const Scan& scan = evidence.scan;
+  const Scan& scan = evidence.frame.scan;
   const double width_rad = static_cast<double>(gap.count) * scan.angle_step_rad;
   const int spots = static_cast<int>(kSpotsPerFan * std::ceil(width_rad / RayFan::kWidestRad));
   const double first_rad = scan.fan().angle_rad(gap.first);
@@ -115,12 +115,12 @@ void HitFinder::choose_references(const Evidence& evidence, const Gap& gap,
 void HitFinder::cast(const Evidence& evidence, const Gap& gap, const BearingMask& mask) {
   constexpr float kPriorWeight = 0.5F;
   constexpr float kUsualFacing = 0.7F;
-  const Scan& scan = evidence.scan;
+  const Scan& scan = evidence.frame.scan;
   count_ = gap.count;
   rays_.resize(std::max(rays_.size(), count_));
   for (std::size_t offset = 0; offset < count_;) {
     const std::size_t first = gap.beam(offset, scan.size());
-    const RayFan fan = fan_from(scan, evidence.deskew, first, count_ - offset);
+    const RayFan fan = fan_from(scan, evidence.frame.deskew, first, count_ - offset);
     const Rigid scan_from_fan(fan.middle);
     const Pose2 in_prior = evidence.prior_from_scanner * fan.middle;
     const Rigid prior_from_fan({0, 0, in_prior.yaw_rad});

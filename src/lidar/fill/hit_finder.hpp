@@ -11,13 +11,12 @@ namespace navmend::lidar {
 
 /// All that is known when a scan's hidden beams are estimated.
 struct Evidence {
-  const Scan& scan;  ///< Upright.
-  const scan2d::Deskew& deskew;
+  const slam::MatchedScan& frame;
   const std::vector<ReferenceView>& references;
   const slam::PriorMap* prior;  ///< Null if there is none, or the scan's place in it is not known.
   Pose2 prior_from_scanner;
+  const PoseErrors& prior_errors;
   float reach_m;  ///< The longest range that the scanner has returned.
-  float fit;      ///< Of the scan's match.
   const ObjectTracker& objects;
   ObjectTracker::Moment moment;
 };

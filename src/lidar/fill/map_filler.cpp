@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "lidar/fill/beam_estimator.hpp"
+#include "lidar/fill/pose_margins.hpp"
 #include "lidar/fill/reference_selector.hpp"
 #include "navmend/lidar/scan_model.hpp"
-#include "navmend/slam/detail/map_drawing.hpp"
 
 namespace navmend::lidar {
 
@@ -14,8 +14,6 @@ using scan2d::Gap;
 using scan2d::runs_clockwise;
 using scan2d::separation_m;
 using scan2d::trial_gap;
-using scan2d::upright;
-using slam::draw_map;
 using slam::KeyframeMap;
 using slam::MatchedScan;
 using slam::PriorMap;
@@ -37,7 +35,7 @@ int trials_for(std::int64_t scan) {
   return scan % std::min<std::int64_t>(1 + scan / kScansPerSlowdown, 4) == 0 ? 1 : 0;
 }
 
-/// A standing scanner shows the same again and again.
+/// What a scan's trials are worth, up to 1. Those of a standing scanner repeat each other.
 float news_in(const MatchedScan& frame) {
   constexpr double kNewViewM = 0.02;
   return static_cast<float>(std::min(0.1 + separation_m(frame.step, {}) / kNewViewM, 1.0));
@@ -46,62 +44,67 @@ float news_in(const MatchedScan& frame) {
 }  // namespace
 
 struct MapFiller::State {
-  State(const FillOptions& options, bool is_causal)
+  State(const FillOptions& options, bool is_causal, std::shared_ptr<const ScanMatcher> shared)
       : causal(is_causal),
-        initial_pose(options.initial_pose),
         model(options.method == FillMethod::kAuto ? options.model : nullptr),
+        own_matcher(shared ? nullptr : std::make_shared<ScanMatcher>(options.initial_pose)),
+        matcher(shared ? std::move(shared) : own_matcher),
         references(is_causal ? kCausalViews : kOfflineViews) {
     if (options.map) prior.emplace(*options.map);
   }
 
   Evidence evidence_for(std::size_t index) {
-    const MatchedScan& frame = frames[index];
-    return {frame.scan,
-            frame.deskew,
-            references.call(matcher, frames, index),
+    const Frame& frame = frames[index];
+    return {*frame.matched,
+            references.select(*matcher, frames, index),
             frame.prior_from_scanner ? &*prior : nullptr,
             frame.prior_from_scanner.value_or(Pose2{}),
+            frame.prior_errors,
             reach_m,
-            frame.fit,
             objects,
-            {frame.number, frame.reckoned}};
+            {frame.matched->number, frame.matched->reckoned}};
   }
 
   bool causal;
-  std::optional<Pose2> initial_pose;
-  Pose2 map_from_graph;
   std::shared_ptr<const ScanModel> model;
   std::optional<PriorMap> prior;
-  ScanMatcher matcher;
+  std::shared_ptr<ScanMatcher> own_matcher;  ///< Null if the caller runs one.
+  std::shared_ptr<const ScanMatcher> matcher;
   ReferenceSelector references;
   ObjectTracker objects;
+  UsualView usual_view;
   BeamEstimator estimator;
   Random random{0};
   float reach_m = 0;
 
-  std::deque<MatchedScan> frames;  ///< Of the held scans, after a few that were delivered.
+  std::deque<Frame> frames;  ///< Of the held scans, after a few that were delivered.
   std::deque<Scan> held;
   std::size_t unstudied = 0;  ///< So many of the last frames have not been studied yet.
 };
 
-MapFiller::MapFiller(const FillOptions& options, bool causal)
-    : Filler(options.max_beam_error_m), state_(std::make_unique<State>(options, causal)) {}
+MapFiller::MapFiller(const FillOptions& options, bool causal,
+                     std::shared_ptr<const ScanMatcher> matcher)
+    : Filler(options.max_beam_error_m),
+      state_(std::make_unique<State>(options, causal, std::move(matcher))) {}
 
 MapFiller::~MapFiller() = default;
 
 void MapFiller::push(Scan scan) {
   State& state = *state_;
-  if (state.frames.empty()) {
-    state.map_from_graph = state.initial_pose.value_or(scan.odom_from_scanner.value_or(Pose2{}));
-    if (state.prior) state.prior->start_at(state.map_from_graph);
+  if (state.own_matcher) state.own_matcher->match(scan);
+  Frame frame;
+  frame.matched = state.matcher->latest();
+  const MatchedScan& matched = *frame.matched;
+  if (state.prior) {
+    if (state.frames.empty()) state.prior->start_at(state.matcher->start());
+    frame.prior_from_scanner =
+        state.prior->locate(matched.view->surfels, matched.step, matched.step_covariance);
+    frame.prior_errors = pose_errors_of(state.prior->covariance());
   }
-  MatchedScan frame =
-      state.matcher.track(upright(scan), state.frames.empty() ? nullptr : &state.frames.back());
-  if (state.prior) frame.prior_from_scanner = state.prior->locate(frame.view->surfels, frame.step);
-  for (const float range_m : frame.scan.ranges_m) {
+  for (const float range_m : matched.scan.ranges_m) {
     if (range_m > state.reach_m && range_m < kInff) state.reach_m = range_m;
   }
-  count_scan(frame.lost, frame.prior_from_scanner.has_value());
+  count_scan(matched.lost, frame.prior_from_scanner.has_value());
 
   const std::size_t ahead = std::min(kLookAheadScans, kMostBeamsHeld / (scan.size() + 1));
   state.frames.push_back(std::move(frame));
@@ -124,13 +127,13 @@ void MapFiller::work_off(std::size_t scans_to_hold) {
   }
   while (state.frames.size() > state.held.size() + ReferenceSelector::kFarthestLag) {
     state.frames.pop_front();
-    state.objects.forget_before(state.frames.front().number);
+    state.objects.forget_before(state.frames.front().matched->number);
   }
 }
 
 void MapFiller::study(std::size_t index) {
   State& state = *state_;
-  const MatchedScan& frame = state.frames[index];
+  const MatchedScan& frame = *state.frames[index].matched;
   const std::vector<Gap> blind = blind_gaps(frame.scan);
   if (blind.empty()) return;
   const Evidence evidence = state.evidence_for(index);
@@ -148,15 +151,17 @@ void MapFiller::study(std::size_t index) {
 
 void MapFiller::fill(std::size_t index, Scan& scan) {
   State& state = *state_;
-  const MatchedScan& frame = state.frames[index];
-  if (!frame.lost) scan.map_from_scanner = state.map_from_graph * state.matcher.pose_of(frame);
+  const MatchedScan& frame = *state.frames[index].matched;
+  if (!frame.lost) scan.map_from_scanner = state.matcher->start() * state.matcher->pose_of(frame);
+  state.usual_view.add(frame);
   const std::vector<Gap> blind = blind_gaps(frame.scan);
   if (blind.empty()) return;
   if (state.model) state.model->fill(scan);
 
   const Evidence evidence = state.evidence_for(index);
   for (const Gap& gap : blind) {
-    const std::vector<Estimate> estimates = state.estimator.estimate(evidence, gap);
+    const std::vector<Estimate> estimates =
+        state.estimator.estimate(evidence, gap, state.usual_view.remoteness(frame.scan, gap));
     for (std::size_t i = 0; i < gap.count; ++i) {
       const std::size_t upright_beam = gap.beam(i, scan.size());
       const std::size_t beam = runs_clockwise(scan) ? scan.size() - 1 - upright_beam : upright_beam;
@@ -169,10 +174,6 @@ void MapFiller::fill(std::size_t index, Scan& scan) {
       scan.bounds_m[beam] = estimate.bound_m;
     }
   }
-}
-
-OccupancyGrid MapFiller::map() const {
-  return draw_map(state_->matcher.graph(), state_->map_from_graph);
 }
 
 }  // namespace navmend::lidar

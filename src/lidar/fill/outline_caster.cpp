@@ -18,6 +18,10 @@ inline void Cluster::add(const Crossing& crossing) {
   // The back of a thing says only roughly where its front is.
   const float weight = crossing.weight * (in_front ? 1 : 0.1F) * (0.3F + crossing.recency);
   const float offset_m = crossing.range_m - first_m;
+  if (weight > main_weight) {
+    main_weight = weight;
+    main_view = crossing.view;
+  }
   weights += weight;
   offsets_m += weight * offset_m;
   squares += weight * square(offset_m);
@@ -110,9 +114,9 @@ void OutlineCaster::cast_edges(const ReferenceView& reference, const Rigid& into
         const Point seen = range_m * directions_[ray] - into_fan.shift;
         if (dot(seen, mask_axis) > mask_cos_ * length(seen)) continue;
       }
-      gather(
-          {range_m, reference.weight * outline[i].solidity, reference.recency, slant * per_length},
-          clusters_[ray]);
+      gather({range_m, reference.weight * outline[i].solidity, reference.recency,
+              slant * per_length, &reference},
+             clusters_[ray]);
     }
   }
 }

@@ -28,7 +28,8 @@ struct Crossing {
   float range_m;
   float weight;
   float recency;
-  float facing;  ///< The cosine of the incidence. Negative from behind.
+  float facing;                         ///< The cosine of the incidence. Negative from behind.
+  const ReferenceView* view = nullptr;  ///< Null for the prior map.
 };
 
 /// The crossings of one ray that lie close together.
@@ -45,6 +46,9 @@ struct Cluster {
   float best = 0;     ///< The greatest weight in front.
   float recency = 0;  ///< The greatest.
   bool in_prior = false;
+  const ReferenceView* main_view =
+      nullptr;  ///< That counts most in range_m(); null for the prior map.
+  float main_weight = 0;
   // Weighted sums, of ranges less first_m.
   float weights = 0;
   float offsets_m = 0;

@@ -1,5 +1,6 @@
 #include "lidar/fill/reference_selector.hpp"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <utility>
 
@@ -20,43 +21,71 @@ namespace {
 
 /// `way_m` is how far apart the two are along the graph's links, and so how far they have drifted.
 ReferenceView reference_to(const View& view, const Pose2& scan_from_view, double way_m,
-                           std::int64_t lag) {
+                           std::int64_t lag, const slam::PoseCovariance& covariance) {
   constexpr double kHalvingDistanceM = 0.5;
   constexpr double kHalvingWayM = 10;
   const double weight =
       1 / (1 + scan_from_view.distance_m() / kHalvingDistanceM + way_m / kHalvingWayM);
   const double recency = 1 / (1 + 0.5 * std::log(static_cast<double>(std::abs(lag))));
-  return {&view, Rigid(scan_from_view), Rigid(scan_from_view.inverse()), static_cast<float>(weight),
-          static_cast<float>(recency)};
+  return {&view,
+          Rigid(scan_from_view),
+          Rigid(scan_from_view.inverse()),
+          static_cast<float>(weight),
+          static_cast<float>(recency),
+          pose_errors_of(covariance)};
 }
 
 }  // namespace
 
-const std::vector<ReferenceView>& ReferenceSelector::call(const ScanMatcher& matcher,
-                                                          const std::deque<MatchedScan>& frames,
-                                                          std::size_t index) {
+PoseErrors pose_errors_of(const slam::PoseCovariance& covariance) {
+  // The heading goes first, so that one error holds all that comes with a turn.
+  const Eigen::Matrix3d root =
+      (covariance.reverse() + slam::covariance_of(1e-6, 1e-6)).llt().matrixL();
+  PoseErrors errors{};
+  for (int i = 0; i < 9; ++i) errors[i / 3][i % 3] = static_cast<float>(root(2 - i % 3, i / 3));
+  return errors;
+}
+
+void ReferenceSelector::pick_keyframes(const ScanMatcher& matcher, const MatchedScan& frame) {
+  constexpr double kAdriftM = 2;  // As are all views from before the robot was lost.
+  const Pose2 pose = matcher.pose_of(frame);
+  const auto is_adrift = [from_map = pose.inverse()](const Link& link) {
+    return slam::point_sigma_m(slam::transformed(from_map, link.covariance)) > kAdriftM;
+  };
+  around_ = matcher.neighbourhood(frame.anchor);
+  around_.erase(std::remove_if(around_.begin(), around_.end(), is_adrift), around_.end());
+  picked_ = pick_views(matcher.map(), around_, pose, frame.number, keyframes_);
+}
+
+const std::vector<ReferenceView>& ReferenceSelector::select(const ScanMatcher& matcher,
+                                                            const std::deque<Frame>& frames,
+                                                            std::size_t index) {
   // A causal filler studies a scan, and then fills it.
-  const std::pair asked(frames[index].number, frames.back().number);
+  const MatchedScan& frame = *frames[index].matched;
+  const std::pair asked(frame.number, frames.back().matched->number);
   if (std::exchange(asked_, asked) == asked) return references_;
 
-  const MatchedScan& frame = frames[index];
-  const Pose2 pose = matcher.pose_of(frame);
-  const Pose2 from_map = pose.inverse();
+  const KeyframeMap& graph = matcher.map();
+  if (std::exchange(picked_for_, graph[frame.anchor].scan) != graph[frame.anchor].scan)
+    pick_keyframes(matcher, frame);
+
+  const Pose2 from_map = matcher.pose_of(frame).inverse();
   references_.clear();
   for (std::size_t lag = 1; lag <= kFarthestLag; lag *= 2) {
     for (const std::size_t at : {index - lag, index + lag}) {
-      if (at >= frames.size() || frames[at].stretch != frame.stretch) continue;
-      references_.push_back(reference_to(*frames[at].view, from_map * matcher.pose_of(frames[at]),
-                                         0, static_cast<std::int64_t>(lag)));
+      if (at >= frames.size()) continue;
+      const MatchedScan& other = *frames[at].matched;
+      const auto link = std::find_if(around_.begin(), around_.end(),
+                                     [&](const Link& each) { return each.to == other.anchor; });
+      if (link == around_.end()) continue;
+      const Pose2 scan_from_view = from_map * matcher.pose_of(other);
+      references_.push_back(
+          reference_to(*other.view, scan_from_view, 0, static_cast<std::int64_t>(lag),
+                       frame.covariance + slam::transformed(from_map, link->covariance) +
+                           slam::transformed(scan_from_view, other.covariance)));
     }
   }
   const auto neighbours = static_cast<std::ptrdiff_t>(references_.size());
-
-  const KeyframeMap& graph = matcher.graph();
-  if (std::exchange(picked_for_, graph[frame.anchor].scan) != graph[frame.anchor].scan) {
-    picked_ =
-        pick_views(graph, matcher.neighbourhood(frame.anchor), pose, frame.number, keyframes_);
-  }
   for (const Link& link : picked_) {
     const Keyframe& keyframe = graph[link.to];
     const auto is_it = [&](const ReferenceView& reference) {
@@ -66,8 +95,9 @@ const std::vector<ReferenceView>& ReferenceSelector::call(const ScanMatcher& mat
         std::any_of(references_.begin(), references_.begin() + neighbours, is_it)) {
       continue;
     }
-    references_.push_back(reference_to(*keyframe.view, from_map * keyframe.pose, link.length_m,
-                                       keyframe.scan - frame.number));
+    references_.push_back(reference_to(
+        *keyframe.view, from_map * keyframe.pose, link.length_m, keyframe.scan - frame.number,
+        frame.covariance + slam::transformed(from_map, link.covariance)));
   }
   return references_;
 }

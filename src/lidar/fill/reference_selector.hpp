@@ -18,14 +18,16 @@ class ReferenceSelector {
   explicit ReferenceSelector(std::size_t keyframes) : keyframes_(keyframes) {}
 
   /// For `frames[index]`. Valid until the matcher or the frames change.
-  const std::vector<ReferenceView>& call(const slam::ScanMatcher& matcher,
-                                         const std::deque<slam::MatchedScan>& frames,
-                                         std::size_t index);
+  const std::vector<ReferenceView>& select(const slam::ScanMatcher& matcher,
+                                           const std::deque<Frame>& frames, std::size_t index);
 
  private:
+  void pick_keyframes(const slam::ScanMatcher& matcher, const slam::MatchedScan& frame);
+
   std::size_t keyframes_;
   std::pair<std::int64_t, std::int64_t> asked_{-1, -1};  ///< For which scan, and after which.
   std::int64_t picked_for_ = -1;                         ///< The scan number of the anchor.
+  std::vector<slam::Link> around_;
   std::vector<slam::Link> picked_;
   std::vector<ReferenceView> references_;
 };

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "navmend/scan2d/detail/view.hpp"
+#include "lidar/fill/frame.hpp"
 
 namespace navmend::lidar {
 
@@ -11,8 +11,9 @@ struct ReferenceView {
   const scan2d::View* view;
   scan2d::Rigid scan_from_view;
   scan2d::Rigid view_from_scan;
-  float weight;   ///< Up to 1, for a view from the same spot.
-  float recency;  ///< Up to 1, for the scan next in time.
+  float weight;            ///< Up to 1, for a view from the same spot.
+  float recency;           ///< Up to 1, for the scan next in time.
+  PoseErrors pose_errors;  ///< Relative to the scan.
 };
 
 /// Bearings that every reference must ignore, so that a trial is as blind as the real thing.

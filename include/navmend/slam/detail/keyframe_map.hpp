@@ -6,26 +6,40 @@
 #include <vector>
 
 #include "navmend/scan2d/detail/view.hpp"
+#include "navmend/slam/detail/pose_covariance.hpp"
 
 namespace navmend::slam {
 
 using KeyframeId = std::uint32_t;
+
+/// Views this far apart along links still agree well enough to be matched against together.
+inline constexpr double kTrustedWayM = 7.5;
 
 /// Views that are this far apart, by separation_m(), are no more alike than any two.
 inline constexpr float kWhollyNewM = 2;
 
 struct Link {
   KeyframeId to;
-  float length_m;  ///< A way over which as much drift builds up as lies between the two.
+  float length_m;             ///< A way over which as much drift builds up as lies between the two.
+  PoseCovariance covariance;  ///< Of one's pose relative to the other, in the map's frame.
+};
+
+/// What a match says of two keyframes from different visits.
+struct Closure {
+  KeyframeId a;
+  KeyframeId b;
+  Pose2 a_from_b;
+  PoseCovariance covariance;  ///< In the map's frame.
 };
 
 struct Keyframe {
   Pose2 pose;
   std::shared_ptr<const scan2d::View> view;  ///< Null in a free slot.
   std::int64_t scan = 0;                     ///< Its number in the stream.
-  std::int64_t serial = 0;                   ///< Its number among the keyframes.
-  std::vector<Link> links;                   ///< To those that it was matched with.
-  float rarity_m = 0;  ///< As last known, or less. It is checked before a removal.
+  Time time;
+  std::int64_t serial = 0;  ///< Its number among the keyframes.
+  std::vector<Link> links;  ///< To those that it was matched with.
+  float rarity_m = 0;       ///< At most its Rarity, which is worked out before a removal.
 };
 
 /// Whether two keyframes are so close in their chain that no drift can have built up between them.
@@ -37,9 +51,9 @@ inline bool is_same_visit(const Keyframe& a, const Keyframe& b) {
 /// The long-term map: views at their poses, linked where they were matched with each other. Views
 /// that are few links apart agree, however far the whole has drifted.
 ///
-/// The views have a fixed budget of memory. Once it is spent, each new one displaces the one that
-/// has the closest likes, so a growing site is covered ever more thinly. When all are kWhollyNewM
-/// apart, the oldest go.
+/// The views have a fixed budget of memory. Once it is spent, each new one displaces the most
+/// redundant, which is the one with the nearest neighbours on both sides. A growing site is thus
+/// covered ever more thinly. When all are kWhollyNewM apart, the oldest go.
 class KeyframeMap {
  public:
   /// A keyframe keeps its id for this many scans, unless those alone overdraw the budget many
@@ -49,18 +63,20 @@ class KeyframeMap {
 
   explicit KeyframeMap(std::size_t budget_bytes = kBudgetBytes) : budget_bytes_(budget_bytes) {}
 
-  KeyframeId add(const Pose2& pose, std::shared_ptr<const scan2d::View> view, std::int64_t scan);
-  void link(KeyframeId a, KeyframeId b, double length_m);
+  KeyframeId add(const Pose2& pose, std::shared_ptr<const scan2d::View> view, std::int64_t scan,
+                 Time time = {});
+  void link(KeyframeId a, KeyframeId b, double length_m, const PoseCovariance& covariance);
 
   /// Drops the old keyframes that `newest` supersedes, and more while the budget is overdrawn.
   void prune(KeyframeId newest);
 
-  /// The keyframes within a way along links, nearest first, with that way. Starts with `from`.
+  /// The keyframes within a way along links, nearest first, with that way and the sum of its
+  /// covariances. Starts with `from`.
   [[nodiscard]] std::vector<Link> around(KeyframeId from, double way_m, std::size_t most) const;
 
-  /// Links two keyframes and bends the graph, so that b comes to lie at `a_from_b`.
-  /// Returns whether anything had to move.
-  bool close_loop(KeyframeId a, KeyframeId b, const Pose2& a_from_b);
+  /// Links the two keyframes and optimizes the pose graph, so that the closure holds. Returns
+  /// whether anything had to move.
+  bool close_loop(const Closure& closure);
 
   void replace_view(KeyframeId id, std::shared_ptr<const scan2d::View> view);
 
@@ -68,9 +84,10 @@ class KeyframeMap {
   [[nodiscard]] const std::vector<Keyframe>& slots() const { return keyframes_; }
 
  private:
+  /// How much a keyframe adds to its neighbours.
   struct Rarity {
-    float
-        beyond_m;  ///< To the nearest keyframe on the side away from `nearest`, up to kWhollyNewM.
+    /// To the nearest keyframe on the side away from `nearest`, up to kWhollyNewM.
+    float beyond_m;
     std::optional<KeyframeId> nearest;
   };
 

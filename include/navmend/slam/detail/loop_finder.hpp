@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "navmend/scan2d/detail/surfel_map.hpp"
-#include "navmend/slam/detail/pose_graph.hpp"
+#include "navmend/slam/detail/keyframe_map.hpp"
 
 namespace navmend::slam {
 
@@ -31,8 +31,10 @@ class LoopFinder {
 
  private:
   scan2d::SurfelMap map_;
-  int rest_ = 0;  ///< Keyframes until the next attempt.
+  int wait_ = 0;  ///< Keyframes until the next attempt.
   int failures_ = 0;
+  /// How far the recent revisits were off. Each corrects the last, so this measures their error.
+  PoseCovariance misses_ = PoseCovariance::Zero();
 };
 
 }  // namespace navmend::slam

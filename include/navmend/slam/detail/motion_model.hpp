@@ -17,9 +17,11 @@ class MotionModel {
   /// The better guess first.
   std::array<PosePrior, 2> predict(const std::optional<Pose2>& odom_from_scanner);
 
-  /// Takes the step that followed the last predict(), and the min_eigenvalue of the match that
-  /// found it.
+  /// Takes the step that followed the last predict(), and its Match::min_eigenvalue.
   void update(const Pose2& step, double min_eigenvalue);
+
+  /// Whether the last predict() had a step by odometry.
+  [[nodiscard]] bool has_odometry() const { return has_odometry_; }
 
  private:
   using Complex = std::complex<double>;

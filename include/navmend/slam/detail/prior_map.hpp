@@ -23,10 +23,14 @@ class PriorMap {
   void start_at(const Pose2& map_from_scanner) { pose_ = map_from_scanner; }
 
   /// Moves on by `step` and matches a scan. Empty while the map does not fit what is seen.
-  std::optional<Pose2> locate(const std::vector<scan2d::TimedSurfel>& seen, const Pose2& step);
+  std::optional<Pose2> locate(const std::vector<scan2d::TimedSurfel>& seen, const Pose2& step,
+                              const PoseCovariance& step_covariance);
 
   /// After the last locate(), whether that fitted or not.
   [[nodiscard]] const Pose2& pose() const { return pose_; }
+
+  /// Of pose(), in the scanner's frame.
+  [[nodiscard]] const PoseCovariance& covariance() const { return covariance_; }
 
   /// From a point of the map along a unit vector.
   [[nodiscard]] Hit cast(double x_m, double y_m, scan2d::Point direction) const;
@@ -45,6 +49,7 @@ class PriorMap {
   scan2d::SurfelMap surroundings_;
   std::optional<Pose2> map_from_surroundings_;
   Pose2 pose_;
+  PoseCovariance covariance_ = covariance_of(0.5, 0.5);
   float depth_m_ = 0;  ///< How far real surfaces lie behind the edges of occupied cells.
   int scans_adrift_ = 1;
   int scans_ = 0;
