@@ -1,7 +1,8 @@
 # navmend_module(NAME [EMBEDDED] [USES module...]
 #                [EXPOSES library...] [LINKS library...] [HEADERS library...])
 #
-# Makes the library navmend::NAME from src/NAME/. An EMBEDDED module is also built for
+# Makes the library navmend::NAME from src/NAME/. A folder offline/ in there needs a heap, so it is a
+# module of its own, NAME_offline. An EMBEDDED module is also built for
 # microcontrollers, so it gets neither exceptions nor RTTI here either. Any further build steps of
 # a module stand in src/NAME/module.cmake.
 #
@@ -10,7 +11,9 @@
 # of the header-only ones (HEADERS).
 function(navmend_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EMBEDDED" "" "USES;EXPOSES;LINKS;HEADERS")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  string(REPLACE _offline /offline folder ${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX /src/${folder}/offline/)
   add_library(navmend_${name} STATIC ${sources})
   add_library(navmend::${name} ALIAS navmend_${name})
   set_target_properties(navmend_${name} PROPERTIES EXPORT_NAME ${name})

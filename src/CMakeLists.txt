@@ -9,6 +9,7 @@ navmend_module(base USES core
   LINKS fmt::fmt ZLIB::ZLIB
   HEADERS FastFloat::fast_float)
 navmend_module(data USES base)
+navmend_module(gnss_offline USES gnss data)
 navmend_module(learn USES base
   LINKS PkgConfig::navmend_libhwy TBB::tbb)
 navmend_module(pareto USES base)
@@ -16,7 +17,7 @@ navmend_module(scan2d USES data)
 navmend_module(slam USES scan2d)
 navmend_module(lidar USES slam learn)
 navmend_module(track USES data learn pareto)
-navmend_module(engine USES gnss lidar track)
+navmend_module(engine USES gnss_offline lidar track)
 navmend_module(rosmsg USES data)
 navmend_module(port USES base)
 navmend_module(io USES rosmsg nmea

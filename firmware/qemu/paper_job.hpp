@@ -3,8 +3,8 @@
 #include <array>
 
 #include "navmend/gnss/bridge.hpp"
-#include "navmend/gnss/pca.hpp"
-#include "navmend/gnss/plane.hpp"
+#include "navmend/gnss/detail/paper/pca.hpp"
+#include "navmend/gnss/detail/plane.hpp"
 
 namespace navmend::firmware {
 

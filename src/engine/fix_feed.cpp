@@ -2,37 +2,32 @@
 
 namespace navmend::engine {
 
-FixFeed::FixFeed(std::string stream, const gnss::BridgeOptions& options, Duration period, Take take)
-    : stream_(std::move(stream)),
-      options_(options),
-      bridge_(options, period),
-      take_(std::move(take)) {}
+FixFeed::FixFeed(std::string stream, const gnss::BridgeOptions& options, Duration period,
+                 gnss::TakeEpoch take)
+    : stream_(std::move(stream)), driver_(options, period), take_(std::move(take)) {}
 
 void FixFeed::give(const gnss::Receipt& receipt, Sample sample) {
-  const gnss::Predictor& predictor = bridge_.predictor();
-  std::shared_ptr<const Felt> felt;
-  if (predictor.leg().sensors != 0 && receipt.verdict != gnss::Verdict::kOutOfTurn) {
-    felt = std::make_shared<Felt>(
-        Felt{predictor.leg(), predictor.reckoning(), bridge_.plane().east()});
+  const gnss::Predictor& predictor = bridge().predictor();
+  std::shared_ptr<const gnss::InertialEpoch> inertial;
+  if (predictor.interval().sensors != 0 && receipt.status != gnss::FixStatus::kOutOfTurn) {
+    inertial = std::make_shared<gnss::InertialEpoch>(
+        gnss::InertialEpoch{predictor.interval(), predictor.reckoning(), bridge().plane().east()});
   }
-  take_({receipt, std::move(sample), bridge_.gate().trusted_since(), bridge_.reception().widening(),
-         bridge_.reception().error_m(), bridge_.reception().error_rise_m(),
-         bridge_.gate().last_miss().size_m, bridge_.clock().period(), std::move(felt)});
+  take_({receipt, std::move(sample), bridge().gate().trusted_since(),
+         bridge().reception().widening(), bridge().reception().error_m(),
+         bridge().reception().error_rise_m(), bridge().gate().last_miss().size_m,
+         bridge().clock().period(), std::move(inertial)});
 }
 
-void FixFeed::take_lost(const Fix& fix) {
-  gnss::Receipt receipt;
-  receipt.fix = fix;
-  receipt.replaced = true;
-  receipt.aid_faults = bridge_.predictor().aid_faults(true);
+void FixFeed::give_lost(const gnss::Receipt& receipt) {
   Sample sample;
-  sample.log_time = fix.time + latency_;
+  sample.log_time = receipt.fix.time + latency_;
   give(receipt, std::move(sample));
 }
 
 void FixFeed::advance_to(Time log_time) {
   now_ = log_time;
-  bridge_.advance_to(log_time, [this](const Fix& lost) { take_lost(lost); });
+  driver_.advance_to(log_time, [this](const gnss::Receipt& lost) { give_lost(lost); });
 }
 
 void FixFeed::push(const Sample& sample) {
@@ -42,22 +37,17 @@ void FixFeed::push(const Sample& sample) {
     push_imu(*imu, sample);
   } else if (const auto* odometry = sample.get<Odometry>()) {
     note_aid(Aid::kWheels, sample);
-    bridge_.push(*odometry, sample.log_time);
+    driver_.push_aid(*odometry, sample.log_time);
   }
 }
 
 void FixFeed::push_fix(const Fix& fix, const Sample& sample) {
   now_ = sample.log_time;
-  const gnss::StampWatch::Verdict verdict = stamps_.judge(fix.time, sample.log_time);
-  if (verdict == gnss::StampWatch::Verdict::kStray)
+  if (!driver_.admit(fix.time, sample.log_time))
     return give(gnss::stray_receipt(fix, now()), sample);
-  const bool is_new_clock = verdict == gnss::StampWatch::Verdict::kNewClock;
-  if (is_new_clock) bridge_ = gnss::Bridge(options_, bridge_.clock().period());
   latency_ = sample.log_time - fix.time;
-  gnss::Receipt receipt =
-      bridge_.push(fix, sample.log_time, [this](const Fix& lost) { take_lost(lost); });
-  receipt.clock_reset = receipt.clock_reset || is_new_clock;
-  give(receipt, sample);
+  give(driver_.push(fix, sample.log_time, [this](const gnss::Receipt& lost) { give_lost(lost); }),
+       sample);
 }
 
 void FixFeed::push_imu(Imu imu, const Sample& sample) {
@@ -67,7 +57,7 @@ void FixFeed::push_imu(Imu imu, const Sample& sample) {
   if (std::isfinite(z_radps)) note_aid(Aid::kGyro, sample);
   if (std::isfinite(imu.accel_mps2[2])) note_aid(Aid::kAccelerometer, sample);
   if (std::isfinite(imu.mag_ut[0])) note_aid(Aid::kCompass, sample);
-  bridge_.push(imu, sample.log_time);
+  driver_.push_aid(imu, sample.log_time);
 }
 
 void FixFeed::note_aid(Aid aid, const Sample& sample) {

@@ -28,9 +28,9 @@ void add_bounded(std::vector<Stretch>& list, const Stretch& stretch) {
   list.push_back(stretch);
 }
 
-std::string_view cause_of(gnss::Verdict verdict) {
-  if (verdict == gnss::Verdict::kOutOfTurn) return "stamp";
-  return verdict == gnss::Verdict::kStale ? "stale" : "jump";
+std::string_view cause_of(gnss::FixStatus status) {
+  if (status == gnss::FixStatus::kOutOfTurn) return "stamp";
+  return status == gnss::FixStatus::kStale ? "stale" : "jump";
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ void FixLedger::add(const gnss::Receipt& receipt) {
   summary_.last = fix.time;
   if (receipt.clock_reset) outage_ = {};
   add_aid_faults(receipt);
-  if (receipt.verdict != gnss::Verdict::kNotMeasured) {
+  if (receipt.status != gnss::FixStatus::kNotMeasured) {
     add_measured(receipt);
   } else if (!receipt.replaced) {
     if (fix.origin != Origin::kEstimated) return;
@@ -63,7 +63,7 @@ void FixLedger::add(const gnss::Receipt& receipt) {
 void FixLedger::add_measured(const gnss::Receipt& receipt) {
   const Fix& fix = receipt.fix;
   ++summary_.measured;
-  const bool is_in_turn = receipt.verdict != gnss::Verdict::kOutOfTurn;
+  const bool is_in_turn = receipt.status != gnss::FixStatus::kOutOfTurn;
   if (receipt.ends_outage) {
     outage_.return_error_m = receipt.ends_outage->error_m;
     outage_.return_bound_m = receipt.ends_outage->bound_m;
@@ -74,7 +74,7 @@ void FixLedger::add_measured(const gnss::Receipt& receipt) {
   if (fix.suspect) {
     ++summary_.suspect;
     if (!in_suspects_ || receipt.ends_outage) {
-      add_bounded(summary_.suspects, {fix.time, 0, 0, cause_of(receipt.verdict)});
+      add_bounded(summary_.suspects, {fix.time, 0, 0, cause_of(receipt.status)});
     }
     SuspectRun& run = summary_.suspects.back();
     run.duration_s = to_seconds(fix.time - run.start);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "navmend/core/fix.hpp"
-#include "navmend/gnss/epoch_clock.hpp"
+#include "navmend/gnss/detail/epoch_clock.hpp"
 
 namespace navmend::engine {
 

@@ -1,9 +1,9 @@
 #include "navmend/engine/fix_stage.hpp"
 
 #include "engine/fix_feed.hpp"
-#include "engine/fix_hindsight.hpp"
 #include "engine/fix_period.hpp"
-#include "engine/fix_smoother.hpp"
+#include "navmend/gnss/detail/offline/hindsight.hpp"
+#include "navmend/gnss/detail/offline/smoother.hpp"
 
 namespace navmend::engine {
 namespace {
@@ -65,7 +65,7 @@ struct FixStage::State {
         smoother(options.method) {}
 
   /// Starts a pass over the log. Offline, its epochs reach `take` by way of hindsight.
-  void start_pass(FixSmoother* bridging, const FixFeed::Take& take) {
+  void start_pass(gnss::Smoother* bridging, const gnss::TakeEpoch& take) {
     const std::string& name = bridged->made_from->name;
     if (causal) {
       feed.emplace(name, options, Duration{}, take);
@@ -73,22 +73,23 @@ struct FixStage::State {
     }
     hindsight.emplace(options, bridging, take);
     feed.emplace(name, without_limit(options), period_of(first_fixes),
-                 [this](FixEpoch&& epoch) { hindsight->push(std::move(epoch)); });
+                 [this](gnss::FixEpoch&& epoch) { hindsight->push(std::move(epoch)); });
   }
 
   void start_repair() {
-    start_pass(smooths() ? &smoother : nullptr, [this](FixEpoch&& epoch) { give_out(epoch); });
+    start_pass(smooths() ? &smoother : nullptr,
+               [this](gnss::FixEpoch&& epoch) { give_out(epoch); });
   }
 
   [[nodiscard]] bool smooths() const {
     return options.method == FixMethod::kAuto || options.method == FixMethod::kLinear;
   }
 
-  void give_out(FixEpoch& epoch) {
+  void give_out(gnss::FixEpoch& epoch) {
     Fix& fix = epoch.receipt.fix;
     Sample& sample = epoch.sample;
     if (epoch.receipt.replaced) {
-      if (!(fix.bound_m <= options.max_error_m)) {
+      if (options.declines(fix.bound_m)) {
         declined_bound_m = std::fmax(declined_bound_m, fix.bound_m);
         fix = Fix{fix.time};
       }
@@ -109,12 +110,12 @@ struct FixStage::State {
   bool causal;
   StreamPtr bridged;
   Emit emit;
-  FixSmoother smoother;
+  gnss::Smoother smoother;
   std::vector<Fix> first_fixes;
   bool previewing = false;
   bool previewed = false;
   std::optional<FixFeed> feed;
-  std::optional<FixHindsight> hindsight;
+  std::optional<gnss::Hindsight> hindsight;
   FixLedger ledger;
   float declined_bound_m = kNaNf;
   std::string frame;
@@ -132,7 +133,7 @@ bool FixStage::wants_preview() const { return !state_->causal && !state_->previe
 void FixStage::preview(const Sample& sample) {
   State& state = *state_;
   if (!std::exchange(state.previewing, true)) {
-    state.start_pass(nullptr, [&state](FixEpoch&& epoch) { state.smoother.study(epoch); });
+    state.start_pass(nullptr, [&state](gnss::FixEpoch&& epoch) { state.smoother.study(epoch); });
   }
   const Fix* fix = sample.get<Fix>();
   if (fix != nullptr && state.first_fixes.size() < kFixesForPeriod &&

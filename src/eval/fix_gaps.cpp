@@ -4,8 +4,7 @@
 #include <deque>
 
 #include "eval/fix_run.hpp"
-#include "navmend/gnss/bridge.hpp"
-#include "navmend/gnss/stamp_watch.hpp"
+#include "navmend/gnss/detail/driver.hpp"
 
 namespace navmend::eval {
 namespace {
@@ -19,11 +18,11 @@ double rest_s_for(double gap_s) { return 20 + 1.5 * gap_s; }
 std::vector<FixContender> fix_contenders(bool has_sensors) {
   std::vector<FixContender> all;
   for (const bool causal : {true, false}) {
-    if (has_sensors) all.push_back({FixMethod::kAuto, causal, true});
+    if (has_sensors) all.push_back({FixMethod::kAuto, causal, /*aided=*/true});
     for (const FixMethod method : gnss::kMethods) {
       // The others give the same offline as live.
       if (causal || method == FixMethod::kAuto || method == FixMethod::kLinear) {
-        all.push_back({method, causal, false});
+        all.push_back({method, causal, /*aided=*/false});
       }
     }
   }
@@ -83,11 +82,7 @@ struct FixLength {
 
 struct FixGapTrials::State {
   void rewind() {
-    gnss::BridgeOptions plain;
-    plain.method = FixMethod::kHold;
-    plain.max_error_m = 0;
-    judge.emplace(plain);
-    stamps = {};
+    gate.emplace(gnss::gating_only());
     previous = {};
   }
 
@@ -95,12 +90,11 @@ struct FixGapTrials::State {
     const Fix* fix = sample.get<Fix>();
     if (fix != nullptr && sample.stream->name != stream) return;
     // A stray stamp would put off the next gap until its time.
-    if (fix != nullptr &&
-        stamps.judge(fix->time, sample.log_time) == gnss::StampWatch::Verdict::kStray)
-      return;
+    if (fix != nullptr && !gate->admit(fix->time, sample.log_time)) return;
     const bool is_trusted =
-        fix != nullptr && gnss::is_trusted(judge->push(*fix, fix->time, [](const Fix&) {}).verdict);
-    const Duration period = judge->clock().period();
+        fix != nullptr &&
+        gnss::is_trusted(gate->push(*fix, fix->time, [](const gnss::Receipt&) {}).status);
+    const Duration period = gate->bridge().clock().period();
     for (FixLength& length : lengths) {
       for (FixCut& cut : length.cuts) {
         const bool is_hidden = fix != nullptr && cut.hides(fix->time, previous, period);
@@ -116,8 +110,7 @@ struct FixGapTrials::State {
   std::string stream;
   std::vector<FixContender> contenders;
   std::deque<FixLength> lengths;
-  std::optional<gnss::Bridge> judge;  ///< Sees the uncut stream.
-  gnss::StampWatch stamps;
+  std::optional<gnss::Driver> gate;  ///< Sees the uncut stream.
   Time previous;
 };
 
@@ -152,7 +145,7 @@ FixGapTrials::FixGapTrials(const StreamCount& fixes, bool has_sensors,
 
 FixGapTrials::~FixGapTrials() = default;
 
-void FixGapTrials::preview(const Sample& sample) { state_->feed(sample, true); }
+void FixGapTrials::preview(const Sample& sample) { state_->feed(sample, /*is_preview=*/true); }
 
 void FixGapTrials::end_preview() {
   state_->rewind();
@@ -166,7 +159,7 @@ void FixGapTrials::end_preview() {
   }
 }
 
-void FixGapTrials::push(const Sample& sample) { state_->feed(sample, false); }
+void FixGapTrials::push(const Sample& sample) { state_->feed(sample, /*is_preview=*/false); }
 
 std::vector<GapScores> FixGapTrials::finish() {
   std::vector<GapScores> all;

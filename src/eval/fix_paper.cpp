@@ -11,7 +11,7 @@ namespace {
 constexpr double kLossChance = 6.0 / 44;  // No two losses are neighbours, which makes it 6 in 50.
 constexpr Duration kBreak = std::chrono::seconds(5);  // A longer outage empties the windows.
 
-double distance_m(const gnss::Step& lost, const gnss::Line& line) {
+double distance_m(const gnss::FixStep& lost, const gnss::LinearMotion& line) {
   const float rise_m = lost.alt_m - line.alt_m;
   return std::hypot((lost.move_m - line.offset_m).norm(), std::isfinite(rise_m) ? rise_m : 0);
 }
@@ -32,8 +32,8 @@ void PaperExperiment::add(const Fix& fix) {
   } else if (fix.time == last_) {
     return;
   }
-  const gnss::Plane::Spot spot = plane_->locate(fix);
-  gnss::Step step;
+  const gnss::Plane::Point spot = plane_->locate(fix);
+  gnss::FixStep step;
   step.dt_s = known_ > 0 ? gnss::seconds(fix.time - last_) : 0;
   step.move_m = plane_->offset_m(spot);
   step.alt_m = static_cast<float>(fix.alt_m);
@@ -50,7 +50,7 @@ void PaperExperiment::add(const Fix& fix) {
   known_ = std::min(known_ + 1, gnss::kMaxWindow);
 }
 
-void PaperExperiment::recover(Window& window, const gnss::Step& lost) const {
+void PaperExperiment::recover(Window& window, const gnss::FixStep& lost) const {
   gnss::WindowPca::Recovery recovery;
   const double took_s = seconds_of([&] { recovery = window.pca.recover(); });
 

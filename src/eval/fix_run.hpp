@@ -6,7 +6,7 @@
 
 #include "navmend/core/calibrator.hpp"
 #include "navmend/eval/fix_gaps.hpp"
-#include "navmend/gnss/plane.hpp"
+#include "navmend/gnss/detail/plane.hpp"
 
 namespace navmend::eval {
 

@@ -1,8 +1,8 @@
-#include "navmend/gnss/bound_curve.hpp"
+#include "navmend/gnss/detail/bound_curve.hpp"
 
 #include <algorithm>
 
-#include "navmend/gnss/vec2.hpp"
+#include "navmend/gnss/detail/vec2.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -34,7 +34,7 @@ float scale_at(std::size_t horizon, float scale) noexcept {
   return std::array{root * fourth_root, root, fourth_root}[horizon - 1];
 }
 
-// Far trials overlap, and so tell less than their number says.
+// Far trials overlap, so they are fewer independent samples than their count.
 float margin_for(std::size_t horizon, std::uint32_t trials) noexcept {
   return 1 +
          static_cast<float>(horizon) * (kFarMargin + 1 / static_cast<float>(trials + kLeastTrials));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gnss/least_period.hpp"
+#include "navmend/core/fix_quality.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 // A stamp further back than this is a new run, as when a bag loops; a nearer one is out of turn.
 constexpr Duration kClockJump = std::chrono::seconds(5);
 
-constexpr std::int8_t kEstimatedQuality = 6;
 constexpr float kHighestAltM = 1e5F;
 constexpr float kHighestSpeedMps = 1e3F;
 
@@ -34,6 +34,11 @@ Bridge::Bridge(const BridgeOptions& options, Duration period) noexcept
       gate_(options.max_distrust_s),
       predictor_(options) {}
 
+void Bridge::restart() noexcept {
+  const BridgeOptions options = options_;
+  new (this) Bridge(options, clock_.period());  // A temporary would not fit a chip's stack.
+}
+
 bool Bridge::can_estimate(Time time) const noexcept {
   return last_measured_ && time > last_measured_->time &&
          time - last_measured_->time <= max_outage_;
@@ -54,26 +59,27 @@ std::optional<Fix> Bridge::lose_epoch(Time silent_until) noexcept {
   return estimate(time);
 }
 
-Guess Bridge::guess(Time time) const noexcept {
-  Guess guess = predictor_.guess(time);
+Prediction Bridge::predict(Time time) const noexcept {
+  Prediction prediction = predictor_.predict(time);
   if (const float noise_m = reception_.new_noise_m();
       noise_m > 0 && !std::isfinite(last_measured_->speed_mps)) {
-    guess.bound_m +=
+    prediction.bound_m +=
         noise_m * seconds(time - last_trusted_) / seconds(std::max(clock_.period(), kLeastPeriod));
   }
-  guess.bound_m =
-      combined_m(guess.bound_m * reception_.widening(), reception_.error_m()) + gate_.doubt_m();
-  return guess;
+  prediction.bound_m =
+      combined_m(prediction.bound_m * reception_.widening(), reception_.error_m()) +
+      gate_.pending_jump_m();
+  return prediction;
 }
 
 Fix Bridge::estimate(Time time) const noexcept {
   Fix fix;
   fix.time = time;
-  const Guess best = guess(time);
-  if (!(best.bound_m <= options_.max_error_m) || !best.offset_m.is_finite()) return fix;
+  const Prediction best = predict(time);
+  if (options_.declines(best.bound_m) || !best.offset_m.is_finite()) return fix;
   plane_.place(best, fix);
   fix.geoid_separation_m = geoid_separation_m_;
-  fix.quality = kEstimatedQuality;
+  fix.quality = kDeadReckoningQuality;
   fix.origin = Origin::kEstimated;
   fix.method = options_.method;
   return fix;
@@ -89,8 +95,7 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
   Receipt receipt;
   receipt.fix = fix;
   if (last_stamp_ && *last_stamp_ - fix.time > kClockJump) {
-    const BridgeOptions options = options_;
-    new (this) Bridge(options, clock_.period());  // A temporary would not fit a chip's stack.
+    restart();
     receipt.clock_reset = true;
   }
   if (!last_stamp_ || fix.time > *last_stamp_) {
@@ -105,9 +110,9 @@ Receipt Bridge::receive(const Fix& fix, Time received) noexcept {
   if (!is_measured(fix)) {
     receive_flagged(receipt);
   } else if (last_measured_ && fix.time - last_measured_->time < kLeastPeriod) {
-    receipt.verdict = Verdict::kOutOfTurn;
+    receipt.status = FixStatus::kOutOfTurn;
   } else if (std::abs(fix.lat_deg) > 90 || std::abs(fix.lon_deg) > 360) {
-    receipt.verdict = Verdict::kJump;
+    receipt.status = FixStatus::kJump;
     receipt.fix.suspect = true;
   } else {
     receive_measured(receipt);
@@ -123,32 +128,32 @@ void Bridge::receive_flagged(Receipt& receipt) noexcept {
   reception_.lose();
   if (!can_estimate(fix.time)) return;
   if (options_.keep_receiver_estimates && is_receivers_estimate(fix)) {
-    fix.bound_m = plane_.bound_m(fix, guess(fix.time));
+    fix.bound_m = plane_.bound_m(fix, predict(fix.time));
   } else {
     fix = estimate(fix.time);
     receipt.replaced = true;
   }
 }
 
-Step Bridge::step_to(const Fix& fix, const Plane::Spot& spot, bool continues) const noexcept {
+FixStep Bridge::step_to(const Fix& fix, const Plane::Point& point, bool continues) const noexcept {
   const Duration since = fix.time - last_trusted_;
   const auto alt_m = static_cast<float>(fix.alt_m);
-  Step step;
+  FixStep step;
   step.time = fix.time;
   step.dt_s = continues ? seconds(since) : 0;
-  step.move_m = plane_.offset_m(spot);
+  step.move_m = plane_.offset_m(point);
   if (fix.speed_mps < kHighestSpeedMps) step.doppler_mps = plane_.velocity_mps(fix);
   if (std::abs(alt_m) < kHighestAltM) step.alt_m = alt_m;
   step.after_gap = clock_.period() > Duration{} && since > clock_.period() + clock_.margin();
   return step;
 }
 
-std::optional<Receipt::Return> Bridge::end_outage(const Step& step) noexcept {
+std::optional<Receipt::Return> Bridge::end_outage(const FixStep& step) noexcept {
   const std::optional<Time> start = std::exchange(outage_start_, std::nullopt);
   // A fix that was given up on, and comes after all, ends no outage.
   if (!start || step.time - *start <= clock_.period() / 4) return std::nullopt;
   if (step.starts_track()) return Receipt::Return{*start};
-  const Guess last = guess(step.time);
+  const Prediction last = predict(step.time);
   return Receipt::Return{*start, (step.move_m - last.offset_m).norm(), last.bound_m};
 }
 
@@ -158,20 +163,20 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   const Duration longest = std::max(max_outage_, clock_.period() + clock_.margin());
   const bool continues = last_measured_ && fix.time - last_measured_->time <= longest;
   if (!continues) plane_ = Plane({fix.lat_deg, fix.lon_deg});
-  const Plane::Spot spot = plane_.locate(fix);
-  Step step = step_to(fix, spot, continues);
+  const Plane::Point point = plane_.locate(fix);
+  FixStep step = step_to(fix, point, continues);
   receipt.ends_outage = end_outage(step);
 
   const bool repeats =
       continues && fix.lat_deg == last_measured_->lat_deg && fix.lon_deg == last_measured_->lon_deg;
   const bool is_gated = options_.method != FixMethod::kPca;  // The paper takes every fix.
-  receipt.verdict = is_gated ? gate_.judge(step, repeats) : Verdict::kTrusted;
-  fix.suspect = is_suspect(receipt.verdict);
+  receipt.status = is_gated ? gate_.classify(step, repeats) : FixStatus::kTrusted;
+  fix.suspect = is_suspect(receipt.status);
   receipt.changes_error = reception_.add(fix, step.dt_s, gate_.last_miss()) && !step.starts_track();
   last_measured_ = fix;
   if (fix.suspect) return;
 
-  step.jumped = receipt.verdict == Verdict::kRestart;
+  step.jumped = receipt.status == FixStatus::kRestart;
   // The papers' methods take every step as it is.
   step.changes_error = options_.method == FixMethod::kAuto &&
                        (receipt.changes_error || reception_.has_just_worsened());
@@ -179,7 +184,7 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   receipt.lacks_speed = fix.speed_mps == 0 && predictor_.keeps_moving(step);
   if (receipt.lacks_speed) step.doppler_mps = kNoVec2;
   predictor_.add(step);
-  plane_.move_base(spot);
+  plane_.move_base(point);
   last_trusted_ = fix.time;
   if (std::isfinite(fix.geoid_separation_m)) geoid_separation_m_ = fix.geoid_separation_m;
 }
@@ -198,7 +203,7 @@ template <class Reading>
 void Bridge::push_reading(Reading reading, Time received, SensorClock& clock) noexcept {
   if (!last_measured_ || options_.method != FixMethod::kAuto) return;
   reading.time = clock.convert(reading.time, received - latency_);
-  predictor_.tape().push(reading, clock_.next() - clock_.period() / 8);
+  predictor_.buffer().push(reading, clock_.next() - clock_.period() / 8);
 }
 
 void Bridge::push(const Imu& imu, Time received) noexcept {

@@ -1,4 +1,4 @@
-#include "navmend/gnss/epoch_clock.hpp"
+#include "navmend/gnss/detail/epoch_clock.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "navmend/gnss/gate.hpp"
+#include "navmend/gnss/detail/gate.hpp"
 
 #include <algorithm>
 
@@ -16,20 +16,20 @@ constexpr float kVelocityMemoryS = 0.3F;
 // After such a gap, the old velocity tells nothing and trust starts anew.
 constexpr float kLongGapS = 2.5F;
 constexpr float kPatienceSPerM = 0.05F;
-constexpr float kMostLastingM = 150;  // A larger jump is always doubted.
+constexpr float kMostLastingM = 150;  // A larger jump is always suspect at first.
 constexpr float kLastingMemoryS = 600;
 constexpr float kLeastStaleM = 0.5F;
 constexpr float kStaleResolutions = 3;
 
 }  // namespace
 
-float Gate::Track::miss_m(const Step& step) const noexcept {
+float Gate::Track::miss_m(const FixStep& step) const noexcept {
   const Vec2 moved_m = step.move_m - at_m;
   if (!velocity_mps.is_finite()) return moved_m.norm();
   return (moved_m - velocity_mps * seconds(step.time - time)).norm();
 }
 
-float Gate::Track::reach_m(const Step& step) const noexcept {
+float Gate::Track::reach_m(const FixStep& step) const noexcept {
   const float dt_s = seconds(step.time - time);
   if (!velocity_mps.is_finite()) return kTopSpeedMps * dt_s;
   const float speed_mps = velocity_mps.norm();
@@ -38,8 +38,8 @@ float Gate::Track::reach_m(const Step& step) const noexcept {
 }
 
 // Positions give the velocity from the second fix on, so that a wrong speed or course cannot
-// condemn good fixes.
-void Gate::Track::extend(const Step& step) noexcept {
+// make good fixes suspect.
+void Gate::Track::extend(const FixStep& step) noexcept {
   const float dt_s = seconds(step.time - time);
   const Vec2 stepped_mps = (step.move_m - at_m) / dt_s;
   if (!velocity_mps.is_finite()) velocity_mps = stepped_mps;
@@ -48,38 +48,39 @@ void Gate::Track::extend(const Step& step) noexcept {
   at_m = step.move_m;
 }
 
-Verdict Gate::judge(const Step& step, bool repeats) noexcept {
+FixStatus Gate::classify(const FixStep& step, bool repeats) noexcept {
   last_miss_ = {};
   if (!repeats) changed_ = step.time;
   if (step.starts_track()) {
     trusted_ = {step.time, step.time, {}, step.doppler_mps};
-    in_doubt_ = false;
-    return Verdict::kTrusted;
+    has_candidate_ = false;
+    return FixStatus::kTrusted;
   }
-  if (repeats && is_stale(step)) return Verdict::kStale;
+  if (repeats && is_stale(step)) return FixStatus::kStale;
 
   const float slack_m = kLeastJumpM + kNoiseFactor * noise_m_;
   const float miss_m = trusted_.miss_m(step);
-  const bool follows_rival =
-      in_doubt_ && rival_.miss_m(step) < std::min(miss_m, slack_m + rival_.reach_m(step));
-  if (follows_rival || miss_m > slack_m + trusted_.reach_m(step)) {
-    return doubt(step, follows_rival, miss_m);
+  const bool follows_candidate =
+      has_candidate_ &&
+      candidate_.miss_m(step) < std::min(miss_m, slack_m + candidate_.reach_m(step));
+  if (follows_candidate || miss_m > slack_m + trusted_.reach_m(step)) {
+    return follow_candidate(step, follows_candidate, miss_m);
   }
 
   if (!step.after_gap && trusted_.velocity_mps.is_finite()) {
     last_miss_ = {miss_m, miss_m > kNoiseFactor * noise_m_};
     follow(noise_m_, miss_m, 1, kNoiseMemory);
   }
-  if (in_doubt_) lasting_jump_m_ = 0;
+  if (has_candidate_) lasting_jump_m_ = 0;
   follow(lasting_jump_m_, 0.0F, step.dt_s, kLastingMemoryS);
   if (!repeats) resolution_m_ = std::min(resolution_m_, step.move_m.norm());
   trusted_.extend(step);
   if (step.after_gap && step.dt_s > kLongGapS)
     trusted_ = {step.time, step.time, {}, step.doppler_mps};
-  return trust(step, Verdict::kTrusted);
+  return trust(step, FixStatus::kTrusted);
 }
 
-bool Gate::is_stale(const Step& step) const noexcept {
+bool Gate::is_stale(const FixStep& step) const noexcept {
   const float frozen_s = seconds(step.time - changed_);
   const float least_m = std::max(kLeastStaleM, kStaleResolutions * resolution_m_);
   if (step.doppler_mps.is_finite()) {
@@ -93,31 +94,32 @@ bool Gate::is_stale(const Step& step) const noexcept {
   return std::min(stopping_m, speed_mps * frozen_s) > least_m && frozen_s <= max_distrust_s_;
 }
 
-Verdict Gate::trust(const Step& step, Verdict verdict) noexcept {
+FixStatus Gate::trust(const FixStep& step, FixStatus status) noexcept {
   trusted_.time = step.time;
   trusted_.at_m = {};
-  in_doubt_ = false;
-  return verdict;
+  has_candidate_ = false;
+  return status;
 }
 
-Verdict Gate::doubt(const Step& step, bool follows_rival, float miss_m) noexcept {
-  if (!in_doubt_) doubt_since_ = step.time;
-  in_doubt_ = true;
-  if (follows_rival) {
-    rival_.extend(step);
+FixStatus Gate::follow_candidate(const FixStep& step, bool follows_candidate,
+                                 float miss_m) noexcept {
+  if (!has_candidate_) suspect_since_ = step.time;
+  has_candidate_ = true;
+  if (follows_candidate) {
+    candidate_.extend(step);
   } else {
-    rival_ = {step.time, step.time, step.move_m, kNoVec2};
+    candidate_ = {step.time, step.time, step.move_m, kNoVec2};
     jump_m_ = miss_m;
   }
   const float patience_s =
       std::min(kPatienceSPerM * jump_m_, seconds(trusted_.time - trusted_.since));
-  if (jump_m_ > lasting_jump_m_ && seconds(step.time - rival_.since) <= patience_s &&
-      seconds(step.time - doubt_since_) < max_distrust_s_) {
-    return Verdict::kJump;
+  if (jump_m_ > lasting_jump_m_ && seconds(step.time - candidate_.since) <= patience_s &&
+      seconds(step.time - suspect_since_) < max_distrust_s_) {
+    return FixStatus::kJump;
   }
-  trusted_ = rival_;
+  trusted_ = candidate_;
   lasting_jump_m_ = std::clamp(3 * jump_m_, lasting_jump_m_, kMostLastingM);
-  return trust(step, Verdict::kRestart);
+  return trust(step, FixStatus::kRestart);
 }
 
 }  // namespace navmend::gnss

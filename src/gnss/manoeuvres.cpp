@@ -1,4 +1,4 @@
-#include "navmend/gnss/manoeuvres.hpp"
+#include "navmend/gnss/detail/manoeuvres.hpp"
 
 #include <algorithm>
 

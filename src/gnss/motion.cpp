@@ -1,4 +1,4 @@
-#include "navmend/gnss/motion.hpp"
+#include "navmend/gnss/detail/motion.hpp"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ constexpr float kLongestCoastS = 6;  // Then the filters of positions have settl
 
 }  // namespace
 
-void MotionTracker::check_doppler(const Step& step, Vec2 stepped_mps) noexcept {
+void MotionEstimator::check_doppler(const FixStep& step, Vec2 stepped_mps) noexcept {
   constexpr float kMemoryS = 20;
   if (!step.doppler_mps.is_finite() || step.after_gap) return;
   follow(doppler_miss_mps2_, (step.doppler_mps - stepped_mps).norm2(), step.dt_s, kMemoryS);
@@ -26,7 +26,7 @@ void MotionTracker::check_doppler(const Step& step, Vec2 stepped_mps) noexcept {
 
 // A scalar Kalman filter weighs the last velocity against the step, by how each usually differs
 // from the next Doppler velocity.
-void MotionTracker::coast(const Step& step, Vec2 stepped_mps) noexcept {
+void MotionEstimator::coast(const FixStep& step, Vec2 stepped_mps) noexcept {
   filter_positions(step, !is_coasting());
   coasted_s_ += step.dt_s;
   const float variance_m2ps2 = motion_.coasting_m2ps2 + doppler_change_mps2_ + 1e-4F;
@@ -43,19 +43,19 @@ void MotionTracker::coast(const Step& step, Vec2 stepped_mps) noexcept {
   }
 }
 
-void MotionTracker::set_velocity(Vec2 velocity_mps) noexcept {
+void MotionEstimator::set_velocity(Vec2 velocity_mps) noexcept {
   velocity_mps_ = velocity_mps;
   motion_.speed_mps = velocity_mps.norm();
   if (motion_.speed_mps > kHeadingMps) motion_.heading = velocity_mps / motion_.speed_mps;
 }
 
-Line MotionTracker::filter_positions(const Step& step, bool is_first) noexcept {
+LinearMotion MotionEstimator::filter_positions(const FixStep& step, bool is_first) noexcept {
   if (is_first) bank_.add({});  // It has not seen the fixes that came with a velocity.
   bank_.add(step);
   return bank_.line();
 }
 
-void MotionTracker::add(const Step& step) noexcept {
+void MotionEstimator::add(const FixStep& step) noexcept {
   const float dt_s = step.dt_s;
   const Vec2 stepped_mps = step.starts_track() ? Vec2{} : step.move_m / dt_s;
   if (!step.starts_track()) check_doppler(step, stepped_mps);
@@ -69,8 +69,9 @@ void MotionTracker::add(const Step& step) noexcept {
   uses_doppler_ =
       step.doppler_mps.is_finite() && doppler_miss_mps2_ < stepped_mps2_ + square(kUnderWayMps);
 
-  const Line filtered = uses_doppler_ ? Line{{}, step.doppler_mps}
-                                      : filter_positions(step, had_doppler && !was_coasting);
+  const LinearMotion filtered = uses_doppler_
+                                    ? LinearMotion{{}, step.doppler_mps}
+                                    : filter_positions(step, had_doppler && !was_coasting);
 
   const Motion before = motion_;
   const Vec2 before_mps = velocity_mps_;
@@ -109,7 +110,7 @@ void MotionTracker::add(const Step& step) noexcept {
   }
 }
 
-Motion MotionTracker::motion() const noexcept {
+Motion MotionEstimator::motion() const noexcept {
   Motion motion = motion_;
   motion.is_doppler = uses_doppler_;
   for (std::size_t i = 0; i < past_mps_.size(); ++i) {

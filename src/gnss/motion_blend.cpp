@@ -1,11 +1,11 @@
-#include "navmend/gnss/motion_blend.hpp"
+#include "navmend/gnss/detail/motion_blend.hpp"
 
 #include <algorithm>
 
 namespace navmend::gnss {
 namespace {
 
-using Terms = OnlineRidge<MotionBlend::kTerms>::Row;
+using Terms = OnlineRidge<MotionBlend::kTerms>::Regressors;
 
 constexpr float kSteadyTurnMps = 2;  // Slower than this, a turn is mostly noise and counts less.
 

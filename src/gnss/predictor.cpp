@@ -1,9 +1,9 @@
-#include "navmend/gnss/predictor.hpp"
+#include "navmend/gnss/detail/predictor.hpp"
 
 #include <algorithm>
 #include <new>
 
-#include "navmend/gnss/reception.hpp"
+#include "navmend/gnss/detail/reception.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -19,7 +19,7 @@ constexpr float kClimbNoise = 0.1F;
 constexpr float kClimbFadeS = 10;
 
 constexpr float kVelocitySpanS = 0.1F;
-constexpr float kVerdictTrials = 100;
+constexpr float kComparedTrials = 100;
 constexpr float kMostHarm = 1.05F;  // Dead reckoning that does worse in the trials is not used.
 constexpr float kSensorLostS = 20;  // Then dead reckoning is learnt anew, with the sensors left.
 
@@ -43,32 +43,32 @@ Predictor::Predictor(const BridgeOptions& options) noexcept
 }
 
 void Predictor::advance(Time time) noexcept {
-  if (method_ != FixMethod::kAuto || !tape().has_samples()) return;
-  const Leg& leg = reckoner_.advance(time);
+  if (method_ != FixMethod::kAuto || !buffer().has_samples()) return;
+  const Preintegration& interval = reckoner_.advance(time);
   const bool has_wheels =
-      (leg.sensors & kWheels) != 0 && leg.faults[Aid::kWheels] == AidFault::kNone;
-  if (leg.dt_s > 0) rolled_m_ = has_wheels ? rolled_m_ + std::abs(leg.wheel_m) : kInff;
-  if (start_.reckoning.sensors() != 0) start_.reckoning.advance(leg);
+      (interval.sensors & kWheels) != 0 && interval.faults[Aid::kWheels] == AidFault::kNone;
+  if (interval.dt_s > 0) rolled_m_ = has_wheels ? rolled_m_ + std::abs(interval.wheel_m) : kInff;
+  if (start_.reckoning.sensors() != 0) start_.reckoning.advance(interval);
   for (Trial& trial : trials_) {
     if (!trial.is_over() && trial.start.reckoning.sensors() != 0)
-      trial.start.reckoning.advance(leg);
+      trial.start.reckoning.advance(interval);
   }
 }
 
-void Predictor::add(Step step) noexcept {
+void Predictor::add(FixStep step) noexcept {
   score_trials(step);
   if (step.jumped || (step.changes_error && !step.after_gap)) {
-    // The bounds must know of jumps, but no velocity may be drawn from one.
+    // A jump counts in the trials' errors, but not in the velocity.
     const Vec2 before_mps = start_.motion.heading * start_.motion.speed_mps;
     const Vec2 now_mps = step.doppler_mps.is_finite() ? step.doppler_mps : before_mps;
     step.move_m = (before_mps + now_mps) * (0.5F * step.dt_s);
   }
-  tracker_.add(step);
-  rolled_m_ = (leg().sensors & kWheels) != 0 ? 0 : kInff;
+  estimator_.add(step);
+  rolled_m_ = (interval().sensors & kWheels) != 0 ? 0 : kInff;
   start_.time = step.time;
   start_.line = next_line(step);
-  start_.motion = tracker_.motion();
-  manoeuvres_.add(start_.motion.speed_mps, tracker_.mean_velocity_mps(), bounds_.usual_error_m(),
+  start_.motion = estimator_.motion();
+  manoeuvres_.add(start_.motion.speed_mps, estimator_.mean_velocity_mps(), bounds_.usual_error_m(),
                   step.dt_s);
   start_.reckoning = next_reckoning(step);
   start_.scale = bounds_.scale();
@@ -76,7 +76,7 @@ void Predictor::add(Step step) noexcept {
   if (!step.starts_track() && step.time - last_trial_ >= kTrialSpacing) start_trial();
 }
 
-Line Predictor::next_line(const Step& step) noexcept {
+LinearMotion Predictor::next_line(const FixStep& step) noexcept {
   const float held_alt_m = std::isfinite(step.alt_m) ? step.alt_m : start_.line.alt_m;
   if (method_ == FixMethod::kHold || method_ == FixMethod::kLinear) {
     const bool moves = method_ == FixMethod::kLinear && !step.starts_track();
@@ -87,19 +87,19 @@ Line Predictor::next_line(const Step& step) noexcept {
     return pca->recover().line;
   }
   kalman_.add(step);
-  Line line = kalman_.line();
+  LinearMotion line = kalman_.line();
   if (auto* ipca = std::get_if<LaggedPca>(&model_)) {
     ipca->add(step);
-    const Line horizontal = ipca->line();
+    const LinearMotion horizontal = ipca->line();
     line.offset_m = horizontal.offset_m;
     line.velocity_mps = horizontal.velocity_mps;
   }
   return line;
 }
 
-Reckoning Predictor::next_reckoning(const Step& step) noexcept {
-  if (method_ != FixMethod::kAuto || !tape().has_samples()) return {};
-  if (!tracker_.is_coasting()) reckoner_.correct(step, tracker_.uses_doppler());
+Reckoning Predictor::next_reckoning(const FixStep& step) noexcept {
+  if (method_ != FixMethod::kAuto || !buffer().has_samples()) return {};
+  if (!estimator_.is_coasting()) reckoner_.correct(step, estimator_.uses_doppler());
   Reckoning reckoning = reckoner_.start();
   const SensorSet sensors = essential(reckoning.sensors());
   if (sensors == 0) return {};
@@ -116,7 +116,7 @@ Reckoning Predictor::next_reckoning(const Step& step) noexcept {
   return reckoning;
 }
 
-// Overlapping trials tell much the same, so fewer run to the far horizons.
+// Overlapping trials are highly correlated, so fewer run to the far horizons.
 void Predictor::start_trial() noexcept {
   const auto is_over = [](const Trial& trial) { return trial.is_over(); };
   auto* const slot = std::find_if(trials_.begin(), trials_.end(), is_over);
@@ -129,9 +129,10 @@ void Predictor::start_trial() noexcept {
 }
 
 // A chip has time for only a few scores in an epoch. The others wait for the next.
-void Predictor::score_trials(const Step& step) noexcept {
+void Predictor::score_trials(const FixStep& step) noexcept {
   const int most_scores = start_.reckoning.sensors() != 0 ? kMostAidedScores : kMostScores;
-  int scores_left = step.after_gap ? 1 : most_scores;  // The end of an outage costs a guess.
+  int scores_left =
+      step.after_gap ? 1 : most_scores;  // The end of an outage needs a prediction too.
   for (Trial& trial : trials_) {
     if (step.starts_track()) trial.horizon = trial.end;
     if (!trial.is_over()) trial.travelled_m += step.move_m;
@@ -160,18 +161,18 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
   bounds_.observe(trial.horizon, age_s, error_m, start.scale);
 
   const Reckoning& reckoning = start.reckoning;
-  if (reckoning.sensors() == 0 || !reckoning.is_whole() || leg().dt_s <= 0) return;
+  if (reckoning.sensors() == 0 || !reckoning.is_complete() || interval().dt_s <= 0) return;
   if (reckoning.moving_s() < kDueShare * age_s)
     unaided_m = blend->predict_m(start.motion, reckoning.moving_s());
   const Vec2 aided_m =
       aid_.blend.learn(trial.horizon, reckoning, start.motion, unaided_m, trial.travelled_m);
   const float aided_error_m = (trial.travelled_m - aided_m).norm();
   aid_.bounds.observe(trial.horizon, age_s, aided_error_m, start.aided_scale);
-  follow(aid_.aided_mps, aided_error_m / age_s, 1, kVerdictTrials);
-  follow(aid_.unaided_mps, error_m / age_s, 1, kVerdictTrials);
+  follow(aid_.aided_mps, aided_error_m / age_s, 1, kComparedTrials);
+  follow(aid_.unaided_mps, error_m / age_s, 1, kComparedTrials);
 }
 
-bool Predictor::keeps_moving(const Step& step) const noexcept {
+bool Predictor::keeps_moving(const FixStep& step) const noexcept {
   const float speed_mps = start_.motion.speed_mps;
   return !step.starts_track() && !step.after_gap && speed_mps > 2 * kUnderWayMps &&
          dot(step.move_m, start_.motion.heading) > kKeptSpeedShare * speed_mps * step.dt_s;
@@ -200,58 +201,59 @@ float Predictor::untried_m(float age_s, SensorSet sensors) const noexcept {
                   std::min(manoeuvres_.setting_off_m(age_s), (1 + kUntriedScaleError) * rolled_m_));
 }
 
-Guess Predictor::guess(Time time) const noexcept {
+Prediction Predictor::predict(Time time) const noexcept {
   const float age_s = seconds(time - start_.time);
-  const Line& line = start_.line;
-  Guess guess = {
+  const LinearMotion& line = start_.line;
+  Prediction prediction = {
       line.offset_m + line.velocity_mps * age_s, line.velocity_mps,
       line.alt_m + line.climb_mps * (method_ == FixMethod::kKalman ? age_s : climb_s(age_s)),
       bounds_.bound_m(age_s, start_.scale)};
   const auto* blend = std::get_if<MotionBlend>(&model_);
   const Reckoning& reckoning = start_.reckoning;
   if (blend != nullptr) {
-    guess.offset_m = blend->predict_m(start_.motion, age_s);
-    if (tracker_.is_coasting()) {  // The acceleration is uncertain too, which adds as much again.
+    prediction.offset_m = blend->predict_m(start_.motion, age_s);
+    if (estimator_.is_coasting()) {  // The acceleration is uncertain too, which adds as much again.
       const float span_s = age_s * (1 + age_s / (age_s + kCoastingFadeS));
-      guess.bound_m = combined_m(
-          guess.bound_m, kCoastingSigmas * std::sqrt(start_.motion.coasting_m2ps2) * span_s);
+      prediction.bound_m = combined_m(
+          prediction.bound_m, kCoastingSigmas * std::sqrt(start_.motion.coasting_m2ps2) * span_s);
     }
     if (reckoning.sensors() != 0 && !reckoning.faults().has(AidFault::kContradictsFixes)) {
-      aid(guess, *blend, age_s);
-      return guess;
+      aid(prediction, *blend, age_s);
+      return prediction;
     }
     const Vec2 later_m = blend->predict_m(start_.motion, age_s + kVelocitySpanS);
-    guess.velocity_mps = (later_m - guess.offset_m) / kVelocitySpanS;
+    prediction.velocity_mps = (later_m - prediction.offset_m) / kVelocitySpanS;
   }
-  guess.bound_m = std::max(guess.bound_m, untried_m(age_s, 0));
-  return guess;
+  prediction.bound_m = std::max(prediction.bound_m, untried_m(age_s, 0));
+  return prediction;
 }
 
 /// Takes the prediction from fixes alone, and improves it by dead reckoning.
-void Predictor::aid(Guess& guess, const MotionBlend& blend, float age_s) const noexcept {
+void Predictor::aid(Prediction& prediction, const MotionBlend& blend, float age_s) const noexcept {
   const Reckoning& reckoning = start_.reckoning;
-  const Guess unaided = guess;
+  const Prediction unaided = prediction;
   const bool helps = aids_help();
   const float moving_s = helps ? reckoning.moving_s() : age_s;
   const Vec2 unaided_m =
       moving_s < kDueShare * age_s ? blend.predict_m(start_.motion, moving_s) : unaided.offset_m;
   const auto [offset_m, beyond_trials_m] =
       aid_.blend.predict(reckoning, start_.motion, unaided_m, age_s, !helps);
-  guess.offset_m = offset_m;
-  guess.velocity_mps =
+  prediction.offset_m = offset_m;
+  prediction.velocity_mps =
       helps || beyond_trials_m > unaided.bound_m ? reckoning.velocity_mps() : offset_m / age_s;
-  guess.alt_m = start_.line.alt_m + start_.line.climb_mps * climb_s(moving_s);
+  prediction.alt_m = start_.line.alt_m + start_.line.climb_mps * climb_s(moving_s);
 
-  const bool is_calibrated = reckoning.is_whole() && aid_.bounds.is_calibrated();
-  if (helps && is_calibrated) guess.bound_m = aid_.bounds.bound_m(age_s, start_.aided_scale);
+  const bool is_calibrated = reckoning.is_complete() && aid_.bounds.is_calibrated();
+  if (helps && is_calibrated) prediction.bound_m = aid_.bounds.bound_m(age_s, start_.aided_scale);
   const float drift_m = (kLeastDrift + std::sqrt(reckoning.heading_rad2())) * offset_m.norm();
-  guess.bound_m =
-      std::max({guess.bound_m + beyond_trials_m, drift_m,
+  prediction.bound_m =
+      std::max({prediction.bound_m + beyond_trials_m, drift_m,
                 is_calibrated ? untried_m(moving_s, reckoning.sensors()) : untried_m(age_s, 0)});
   // The unaided bound holds whatever the sensors do, and so does any circle around its own.
   if (reckoning.is_suspect()) {
-    guess.bound_m = std::max(guess.bound_m, std::max(unaided.bound_m, untried_m(age_s, 0)) +
-                                                (offset_m - unaided.offset_m).norm());
+    prediction.bound_m =
+        std::max(prediction.bound_m, std::max(unaided.bound_m, untried_m(age_s, 0)) +
+                                         (offset_m - unaided.offset_m).norm());
   }
 }
 

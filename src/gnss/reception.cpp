@@ -1,8 +1,9 @@
-#include "navmend/gnss/reception.hpp"
+#include "navmend/gnss/detail/reception.hpp"
 
 #include <algorithm>
 
-#include "navmend/gnss/vec2.hpp"
+#include "navmend/core/fix_quality.hpp"
+#include "navmend/gnss/detail/vec2.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -76,8 +77,9 @@ float Reception::new_noise_m() const noexcept {
 // is the jump with which the spell began.
 float Reception::implied_error_m(const Fix& fix, float dt_s, float jump_m) noexcept {
   if (fix.quality > 0 || std::isinf(range_error_m_)) {
-    range_error_m_ =
-        fix.quality == 4 ? kRtkFixedErrorM : (fix.quality == 5 ? kRtkFloatErrorM : kCodeErrorM);
+    range_error_m_ = fix.quality == kRtkFixedQuality
+                         ? kRtkFixedErrorM
+                         : (fix.quality == kRtkFloatQuality ? kRtkFloatErrorM : kCodeErrorM);
   }
   least_range_error_m_ = std::min(least_range_error_m_, range_error_m_);
   const float hdop = fix.hdop > 0 ? std::min(fix.hdop, kMostHdop) : 1;

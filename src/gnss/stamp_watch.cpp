@@ -1,9 +1,8 @@
-#include "navmend/gnss/stamp_watch.hpp"
+#include "navmend/gnss/detail/stamp_watch.hpp"
 
 #include <algorithm>
 
 #include "navmend/core/stray_stamp.hpp"
-#include "navmend/gnss/bridge.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -16,13 +15,6 @@ constexpr double kMostClockDrift = 0.01;
 double seconds_between(Time from, Time to) { return to_seconds(to) - to_seconds(from); }
 
 }  // namespace
-
-StampWatch::Verdict StampWatch::count(Time stamp, Time arrival, bool is_stray) noexcept {
-  if (is_stray && ++strays_ <= kLongestStrayRun) return Verdict::kStray;
-  if (is_stray) *this = {};
-  follow(stamp, arrival);
-  return is_stray ? Verdict::kNewClock : Verdict::kUsual;
-}
 
 bool StampWatch::has_arrivals() const noexcept {
   return stamp_ && passed_s_ > kLeastPace * stamped_s_;
@@ -47,17 +39,6 @@ void StampWatch::follow(Time stamp, Time arrival) noexcept {
   passed_s_ = kPaceMemory * passed_s_ + waited_s;
   stamp_ = stamp;
   arrival_ = arrival;
-  strays_ = 0;
-}
-
-Receipt stray_receipt(const Fix& fix, Time now) noexcept {
-  Receipt receipt;
-  receipt.fix = fix;
-  receipt.fix.time = now;
-  if (fix.origin != Origin::kMeasured) return receipt;
-  receipt.fix.suspect = true;
-  receipt.verdict = Verdict::kOutOfTurn;
-  return receipt;
 }
 
 }  // namespace navmend::gnss

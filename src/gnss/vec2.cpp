@@ -1,4 +1,4 @@
-#include "navmend/gnss/vec2.hpp"
+#include "navmend/gnss/detail/vec2.hpp"
 
 namespace navmend::gnss {
 

@@ -35,7 +35,7 @@ void EpochAssembler::merge(const Sentence& sentence) noexcept {
   Fix& fix = epoch.fix;
   const Fix& said = sentence.fix;
   epoch.types |= type_bit(sentence.type);
-  epoch.verdict = std::max(epoch.verdict, sentence.verdict);
+  epoch.validity = std::max(epoch.validity, sentence.validity);
   if (sentence.day) epoch.day = sentence.day;
   if (said.has_position()) {
     epoch.reports[static_cast<int>(sentence.type)] = {sentence.talker, said.lat_deg + said.lon_deg};
@@ -67,7 +67,7 @@ void EpochAssembler::merge(const Sentence& sentence) noexcept {
 
 std::optional<Fix> EpochAssembler::push(const Sentence& sentence) noexcept {
   if (sentence.type == Type::kZda) {  // It may run seconds ahead, so it belongs to no epoch.
-    if (sentence.day && sentence.time_of_day && !(open_ && open_->verdict == Verdict::kInvalid)) {
+    if (sentence.day && sentence.time_of_day && !(open_ && open_->validity == Validity::kInvalid)) {
       start_at(Time(*sentence.day * kDay + *sentence.time_of_day));
     }
     return std::nullopt;
@@ -91,14 +91,14 @@ std::optional<Fix> EpochAssembler::push(const Sentence& sentence) noexcept {
 std::optional<Fix> EpochAssembler::current() const noexcept {
   if (!open_ || (open_->types & kPositionBits) == 0) return std::nullopt;
   Fix fix = open_->fix;
-  const Verdict verdict = open_->verdict;
-  if (!fix.has_position() || verdict == Verdict::kUnsaid || verdict == Verdict::kInvalid) {
+  const Validity validity = open_->validity;
+  if (!fix.has_position() || validity == Validity::kUnsaid || validity == Validity::kInvalid) {
     fix = {};
     fix.satellites = open_->fix.satellites;
     fix.quality = open_->fix.quality;
   } else if (fix.origin == Origin::kEstimated) {
     fix.accuracy_m = kNaNf;  // Our GST only repeats the bound.
-  } else if (verdict == Verdict::kNotMeasured) {
+  } else if (validity == Validity::kNotMeasured) {
     fix.origin = Origin::kEstimated;
     fix.method = FixMethod::kReceiver;
   } else {
@@ -131,7 +131,7 @@ bool EpochAssembler::is_complete() const noexcept {
 
 Time EpochAssembler::time_of(Duration time_of_day) const noexcept {
   constexpr std::int32_t kLastDay = day_number({2114, 1, 1});
-  const bool is_dated = open_ && open_->day && open_->verdict == Verdict::kValid;
+  const bool is_dated = open_ && open_->day && open_->validity == Validity::kValid;
   const DayAndTime near = is_dated ? DayAndTime{*open_->day, open_->time_of_day}
                                    : (latest_ ? split_day(*latest_) : DayAndTime{0, time_of_day});
   const Duration step = time_of_day - near.of_day;

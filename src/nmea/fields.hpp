@@ -13,9 +13,6 @@ inline constexpr int kMaxDecimals = 9;
 inline constexpr std::uint32_t kPowersOfTen[kMaxDecimals + 1] = {
     1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
 
-/// GGA's qualities 6 to 8: dead reckoning, manual input and simulation.
-constexpr bool is_unmeasured(int quality) noexcept { return quality >= 6 && quality <= 8; }
-
 /// A number as a sentence has it, in parts that suit a 32-bit processor without floating point.
 struct Decimal {
   std::uint32_t whole = 0;

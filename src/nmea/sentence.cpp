@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "navmend/core/calendar.hpp"
+#include "navmend/core/fix_quality.hpp"
 #include "navmend/nmea/framer.hpp"
 #include "nmea/fields.hpp"
 
@@ -62,10 +63,10 @@ void read_position(const Fields& fields, int field, Sentence& sentence) {
 }
 
 /// From a status letter and a mode letter, either of which may be absent.
-Verdict verdict_of(char status, char mode) {
-  if (mode == 'E' || mode == 'M' || mode == 'S') return Verdict::kNotMeasured;
-  if (mode == 'N' || status == 'V') return Verdict::kInvalid;
-  return status == 'A' || mode != ' ' ? Verdict::kValid : Verdict::kUnsaid;
+Validity validity_of(char status, char mode) {
+  if (mode == 'E' || mode == 'M' || mode == 'S') return Validity::kNotMeasured;
+  if (mode == 'N' || status == 'V') return Validity::kInvalid;
+  return status == 'A' || mode != ' ' ? Validity::kValid : Validity::kUnsaid;
 }
 
 void read_sky(const Fields& fields, int geoid_field, Fix& fix) {
@@ -81,13 +82,13 @@ void read_gga(const Fields& fields, Sentence& sentence) {
   const int quality = fields.whole(6, 99);
   sentence.fix.quality = static_cast<std::int8_t>(quality);
   if (quality > 0)
-    sentence.verdict = is_unmeasured(quality) ? Verdict::kNotMeasured : Verdict::kValid;
-  if (quality == 0) sentence.verdict = Verdict::kInvalid;
+    sentence.validity = is_unmeasured(quality) ? Validity::kNotMeasured : Validity::kValid;
+  if (quality == 0) sentence.validity = Validity::kInvalid;
 }
 
 void read_rmc(const Fields& fields, Sentence& sentence) {
   read_position(fields, 3, sentence);
-  sentence.verdict = verdict_of(fields.letter(2), fields.letter(12));
+  sentence.validity = validity_of(fields.letter(2), fields.letter(12));
   sentence.fix.speed_mps = static_cast<float>(fields.real(7) * kKnotMps);
   sentence.fix.course_deg = fields.single(8);
   const int date = fields.whole(9, 999'999);
@@ -99,9 +100,10 @@ void read_gns(const Fields& fields, Sentence& sentence) {
   read_position(fields, 2, sentence);
   read_sky(fields, 10, sentence.fix);
   for (const char mode : fields[6]) {
-    const Verdict verdict = verdict_of(' ', mode);
-    if (sentence.verdict == Verdict::kValid) return;
-    sentence.verdict = verdict == Verdict::kValid ? verdict : std::max(sentence.verdict, verdict);
+    const Validity validity = validity_of(' ', mode);
+    if (sentence.validity == Validity::kValid) return;
+    sentence.validity =
+        validity == Validity::kValid ? validity : std::max(sentence.validity, validity);
   }
 }
 
@@ -179,7 +181,7 @@ std::optional<Sentence> parse_sentence(std::string_view text) noexcept {
       break;
     case Type::kGll:
       read_position(fields, 1, sentence);
-      sentence.verdict = verdict_of(fields.letter(6), fields.letter(7));
+      sentence.validity = validity_of(fields.letter(6), fields.letter(7));
       break;
     case Type::kGst:
       sentence.fix.accuracy_m =
@@ -188,7 +190,7 @@ std::optional<Sentence> parse_sentence(std::string_view text) noexcept {
     default:
       sentence.day = day_from(fields.whole(2, 31), fields.whole(3, 12), fields.whole(4, 9999));
   }
-  if (sentence.verdict == Verdict::kValid && !sentence.fix.has_position()) return std::nullopt;
+  if (sentence.validity == Validity::kValid && !sentence.fix.has_position()) return std::nullopt;
   return sentence;
 }
 

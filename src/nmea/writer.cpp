@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "navmend/core/calendar.hpp"
+#include "navmend/core/fix_quality.hpp"
 #include "navmend/nmea/sentence.hpp"
 #include "nmea/fields.hpp"
 

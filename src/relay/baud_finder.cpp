@@ -4,7 +4,7 @@ namespace navmend::relay {
 namespace {
 
 constexpr Duration kTrialTime = std::chrono::milliseconds(1100);  // A whole epoch at 1 Hz.
-constexpr Duration kDoubtTime = std::chrono::seconds(3);          // Before leaving a proven rate.
+constexpr Duration kGarbledTime = std::chrono::seconds(3);        // Before leaving a proven rate.
 constexpr Duration kSilence = std::chrono::seconds(5);
 
 // Fewer are stray pulses. A fast burst that is read at a slow rate gives only a few bytes, too.
@@ -31,7 +31,7 @@ bool BaudFinder::hear(std::size_t bytes, bool made_sense, Time now) noexcept {
   if (garbage_bytes_ == 0) garbage_since_ = now;
   garbage_bytes_ += bytes;
   if (garbage_bytes_ < kLeastGarbageBytes ||
-      now - garbage_since_ < (is_proven_ ? kDoubtTime : kTrialTime)) {
+      now - garbage_since_ < (is_proven_ ? kGarbledTime : kTrialTime)) {
     return false;
   }
   is_searching_ = true;

@@ -1,7 +1,6 @@
 #include "navmend/relay/relay.hpp"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
 #include "navmend/core/stray_stamp.hpp"
@@ -10,24 +9,23 @@ namespace navmend::relay {
 namespace {
 
 using nmea::Type;
-using nmea::Verdict;
+using nmea::Validity;
 
 /// Whether a sentence says by itself that there is no fix.
 bool denies_fix(const nmea::Sentence& sentence, std::string_view text) noexcept {
   constexpr std::size_t kGsaModeAt = 9;  // As in "$GNGSA,A,1".
   if (sentence.type == Type::kGsa) return text.size() > kGsaModeAt && text[kGsaModeAt] == '1';
   if (sentence.type == Type::kVtg) return std::isnan(sentence.fix.speed_mps);
-  return sentence.verdict == Verdict::kInvalid;
+  return sentence.validity == Validity::kInvalid;
 }
 
 }  // namespace
 
 Relay::Relay(const RelayOptions& options, Output& output) noexcept
     : output_(output),
-      bridge_options_(options.bridge),
       splitter_(*this, options.keep_unknown),
       writer_(options.marking),
-      bridge_(options.bridge) {}
+      driver_(options.bridge) {}
 
 bool Relay::receive(std::string_view bytes, Time now) noexcept {
   now_ = now;
@@ -65,9 +63,9 @@ void Relay::follow(const nmea::Sentence& sentence) noexcept {
   if (!sentence.time_of_day) return;
   if (epoch_ == Epoch::kNone) begin_epoch();
   const bool is_lost =
-      sentence.verdict == Verdict::kInvalid ||
-      (sentence.verdict == Verdict::kNotMeasured && !bridge_options_.keep_receiver_estimates);
-  if (epoch_ == Epoch::kOpen && is_lost && may_estimate_) epoch_ = Epoch::kDoubtful;
+      sentence.validity == Validity::kInvalid ||
+      (sentence.validity == Validity::kNotMeasured && !bridge().options().keep_receiver_estimates);
+  if (epoch_ == Epoch::kOpen && is_lost && may_estimate_) epoch_ = Epoch::kFlagged;
 }
 
 // Epochs that were left out must go before the sentence that shows it.
@@ -91,20 +89,16 @@ void Relay::begin_epoch() noexcept {
 bool Relay::accepts_stamp(const Fix& fix, Time time) noexcept {
   const bool is_stray = strays(time, /*is_imu=*/false);
   if (!fix.has_position()) return !is_stray;
-  const gnss::StampWatch::Verdict verdict = stamps_.count(time, now_, is_stray);
-  if (verdict == gnss::StampWatch::Verdict::kNewClock) {
-    // A temporary would not fit a chip's stack.
-    new (&bridge_) gnss::Bridge(bridge_options_, bridge_.clock().period());
-    clock_ = {};
-    is_new_clock_ = true;
-  }
-  return verdict != gnss::StampWatch::Verdict::kStray;
+  if (!driver_.admit(time, now_, is_stray)) return false;
+  if (driver_.is_new_clock()) clock_ = {};
+  return true;
 }
 
 bool Relay::strays(Time time, bool is_imu) noexcept {
-  if (stamps_.has_arrivals() || !clock_.is_set()) return stamps_.strays(time, now_);
+  if (driver_.stamps().has_arrivals() || !clock_.is_set())
+    return driver_.stamps().strays(time, now_);
   const Duration leap = std::chrono::abs(time - latest_);
-  return leap > std::max(kLeastStampLeap, 2 * bridge_.clock().period()) &&
+  return leap > std::max(kLeastStampLeap, 2 * bridge().clock().period()) &&
          output_.resumes(latest_, time, is_imu);
 }
 
@@ -133,32 +127,22 @@ void Relay::settle(Fix fix) noexcept {
   fix.time = *time;
   // The estimates of another navmend upstream have gone out already, like a receiver's own.
   if (fix.origin == Origin::kEstimated) fix.method = FixMethod::kReceiver;
-  gnss::Receipt receipt = bridge_.push(fix, fix.time, [this](const Fix& lost) { give_lost(lost); });
-  receipt.clock_reset |= std::exchange(is_new_clock_, false);
-  give(receipt);
+  give(driver_.push(fix, fix.time, [this](const gnss::Receipt& lost) { give(lost); }));
   epoch_ = is_bridging_ ? Epoch::kReplaced : Epoch::kPassed;
   use_readings();
 }
 
 void Relay::bridge_to(Time time) noexcept {
   if (is_open()) {
-    const Duration period = bridge_.clock().period();
+    const Duration period = bridge().clock().period();
     if (period == Duration{} || time - latest_ <= period) return;
     settle_open_epoch();  // Its last sentences are lost.
   }
-  bridge_.advance_to(time, [this](const Fix& lost) { give_lost(lost); });
-  if (is_bridging_ && !bridge_.next_due()) {
+  driver_.advance_to(time, [this](const gnss::Receipt& lost) { give(lost); });
+  if (is_bridging_ && !bridge().next_due()) {
     is_bridging_ = false;
     release();
   }
-}
-
-void Relay::give_lost(const Fix& fix) noexcept {
-  gnss::Receipt receipt;
-  receipt.fix = fix;
-  receipt.replaced = true;
-  receipt.aid_faults = bridge_.predictor().aid_faults(true);
-  give(receipt);
 }
 
 void Relay::give(const gnss::Receipt& receipt) noexcept {
@@ -180,11 +164,11 @@ void Relay::give(const gnss::Receipt& receipt) noexcept {
 }
 
 bool Relay::gives_way(const nmea::Sentence& sentence, std::string_view text) const noexcept {
-  if (!nmea::speaks_of_fix(sentence.type)) return false;
-  if (is_open() ? epoch_ != Epoch::kDoubtful : !is_bridging_) return false;
+  if (!nmea::describes_fix(sentence.type)) return false;
+  if (is_open() ? epoch_ != Epoch::kFlagged : !is_bridging_) return false;
   // One without a time may belong to the next epoch, which may be good.
   const bool is_of_lost_epoch =
-      sentence.time_of_day && (epoch_ == Epoch::kDoubtful || epoch_ == Epoch::kReplaced);
+      sentence.time_of_day && (epoch_ == Epoch::kFlagged || epoch_ == Epoch::kReplaced);
   return is_of_lost_epoch || denies_fix(sentence, text);
 }
 
@@ -209,13 +193,13 @@ void Relay::sense(Imu imu) noexcept {
 void Relay::use_reading(const Imu& imu) noexcept {
   unused_.add(imu);
   // Nothing else tells when the very first epoch is complete.
-  const bool is_first = !may_estimate_ && bridge_.clock().period() == Duration{};
+  const bool is_first = !may_estimate_ && bridge().clock().period() == Duration{};
   if (is_first && is_open() && unused_.is_full()) settle_open_epoch();
   if (!is_open() || unused_.is_full()) use_readings();
 }
 
 void Relay::use_readings() noexcept {
-  unused_.drain([this](const Imu& imu) { bridge_.push(imu, imu.time); });
+  unused_.drain([this](const Imu& imu) { driver_.push_aid(imu, imu.time); });
 }
 
 void Relay::send_readings() noexcept {

@@ -261,7 +261,7 @@ TEST(Gate, LocksFixesOutNoLongerThanStated) {
   drive.record().displace(0, 100, 5000);
   const Replay replay(drive);
   EXPECT_EQ(replay.suspect_times_s().size(), 30U);
-  EXPECT_EQ(replay.receipts[130].verdict, Verdict::kRestart);
+  EXPECT_EQ(replay.receipts[130].status, FixStatus::kRestart);
   EXPECT_LT(drive.worst_error_m(replay.lost), 2);
 }
 

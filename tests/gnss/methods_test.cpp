@@ -24,7 +24,7 @@ double best_kalman_error_m(const Drive& drive) {
   return least_m;
 }
 
-Step step_of(int second, Vec2 move_m, float alt_m) {
+FixStep step_of(int second, Vec2 move_m, float alt_m) {
   return {Drive::time_at(second), second > 0 ? 1.0F : 0.0F, move_m, kNoVec2, alt_m};
 }
 

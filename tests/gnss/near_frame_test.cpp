@@ -1,4 +1,4 @@
-#include "navmend/gnss/near_frame.hpp"
+#include "navmend/gnss/detail/near_frame.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "navmend/core/fix.hpp"
+#include "navmend/core/fix_quality.hpp"
 
 namespace navmend {
 
@@ -11,14 +12,13 @@ namespace navmend {
 /// its position, and a receiver's own extrapolation is an estimate whatever was stated.
 inline void settle_origin(Fix& fix, std::optional<Origin> stated, bool is_void = false) {
   const bool is_estimate = stated == Origin::kEstimated;
-  const bool coasts = fix.quality >= 6 && fix.quality <= 8;
   // Loggers write 0, 0 while the receiver has no fix.
   const bool invalid = fix.quality == 0 || is_void ||
                        (fix.lat_deg == 0 && fix.lon_deg == 0 && stated != Origin::kMeasured);
   if (!fix.has_position() || stated == Origin::kMissing || (invalid && !is_estimate)) {
     fix.origin = Origin::kMissing;
     fix.lat_deg = fix.lon_deg = kNaN;
-  } else if (is_estimate || coasts) {
+  } else if (is_estimate || is_unmeasured(fix.quality)) {
     fix.origin = Origin::kEstimated;
     if (!is_estimate) fix.method = FixMethod::kReceiver;
   } else {

@@ -9,7 +9,7 @@
 
 #include "navmend/core/fix.hpp"
 #include "navmend/gnss/aid_fault.hpp"
-#include "navmend/gnss/gate.hpp"
+#include "navmend/gnss/detail/gate.hpp"
 
 namespace navmend::gnss {
 struct Receipt;

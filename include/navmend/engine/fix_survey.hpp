@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "navmend/engine/fix_outages.hpp"
-#include "navmend/gnss/stamp_watch.hpp"
 
 namespace navmend::gnss {
-class Bridge;
+class Driver;
 }
 
 namespace navmend::engine {
@@ -31,8 +30,7 @@ class FixSurvey {
 
   std::vector<Fix> first_;  ///< Held until they tell the period.
   std::vector<Time> first_arrivals_;
-  std::unique_ptr<gnss::Bridge> bridge_;
-  gnss::StampWatch stamps_;
+  std::unique_ptr<gnss::Driver> driver_;
   FixLedger ledger_;
   Time last_;
 };

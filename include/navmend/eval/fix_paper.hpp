@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "navmend/base/random.hpp"
-#include "navmend/gnss/pca.hpp"
-#include "navmend/gnss/plane.hpp"
+#include "navmend/gnss/detail/paper/pca.hpp"
+#include "navmend/gnss/detail/plane.hpp"
 
 namespace navmend::eval {
 
@@ -41,7 +41,7 @@ class PaperExperiment {
     WindowScore sums;
   };
 
-  void recover(Window& window, const gnss::Step& lost) const;
+  void recover(Window& window, const gnss::FixStep& lost) const;
 
   std::vector<Window> windows_;
   Random random_;

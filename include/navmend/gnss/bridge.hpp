@@ -4,12 +4,12 @@
 
 #include "navmend/core/fix.hpp"
 #include "navmend/core/motion.hpp"
-#include "navmend/gnss/epoch_clock.hpp"
-#include "navmend/gnss/gate.hpp"
+#include "navmend/gnss/detail/epoch_clock.hpp"
+#include "navmend/gnss/detail/gate.hpp"
+#include "navmend/gnss/detail/plane.hpp"
+#include "navmend/gnss/detail/predictor.hpp"
+#include "navmend/gnss/detail/reception.hpp"
 #include "navmend/gnss/options.hpp"
-#include "navmend/gnss/plane.hpp"
-#include "navmend/gnss/predictor.hpp"
-#include "navmend/gnss/reception.hpp"
 
 namespace navmend::gnss {
 
@@ -24,7 +24,7 @@ struct Receipt {
 
   Fix fix;                ///< To be passed on. A measured one differs in `suspect` at most.
   bool replaced = false;  ///< It had no measurement, and `fix` is our estimate or our refusal.
-  Verdict verdict = Verdict::kNotMeasured;
+  FixStatus status = FixStatus::kNotMeasured;
   bool clock_reset = false;    ///< Its stamp jumped back, and everything was forgotten.
   bool changes_error = false;  ///< The receiver says that it is far better or worse than the last.
   bool lacks_speed = false;    ///< Its speed of 0 stands for an unknown one, since it has moved on.
@@ -61,9 +61,13 @@ class Bridge {
   void push(const Imu& imu, Time received) noexcept;
   void push(const Odometry& odometry, Time received) noexcept;
 
+  /// Forgets all but the options and the period.
+  void restart() noexcept;
+
   /// advance_to() gives nothing until `now` is past this. Empty if it will give nothing at all.
   [[nodiscard]] std::optional<Time> next_due() const noexcept;
 
+  [[nodiscard]] const BridgeOptions& options() const noexcept { return options_; }
   [[nodiscard]] const EpochClock& clock() const noexcept { return clock_; }
   [[nodiscard]] const Plane& plane() const noexcept { return plane_; }
   [[nodiscard]] const Predictor& predictor() const noexcept { return predictor_; }
@@ -89,13 +93,13 @@ class Bridge {
   std::optional<Fix> lose_epoch(Time silent_until) noexcept;
   Receipt receive(const Fix& fix, Time received) noexcept;
   void follow_latency(Duration latency) noexcept;
-  [[nodiscard]] Step step_to(const Fix& fix, const Plane::Spot& spot,
-                             bool continues) const noexcept;
-  std::optional<Receipt::Return> end_outage(const Step& step) noexcept;
+  [[nodiscard]] FixStep step_to(const Fix& fix, const Plane::Point& point,
+                                bool continues) const noexcept;
+  std::optional<Receipt::Return> end_outage(const FixStep& step) noexcept;
   void receive_measured(Receipt& receipt) noexcept;
   void receive_flagged(Receipt& receipt) noexcept;
   [[nodiscard]] bool can_estimate(Time time) const noexcept;
-  [[nodiscard]] Guess guess(Time time) const noexcept;
+  [[nodiscard]] Prediction predict(Time time) const noexcept;
   [[nodiscard]] Fix estimate(Time time) const noexcept;
 
   BridgeOptions options_;

@@ -12,6 +12,11 @@ inline constexpr int kMaxWindow = 64;
 inline constexpr int kMaxComponents = 8;
 
 struct BridgeOptions {
+  /// Whether an estimate with this 95% bound, which may be NaN, is withheld.
+  [[nodiscard]] constexpr bool declines(float bound_m) const noexcept {
+    return !(bound_m <= max_error_m);
+  }
+
   FixMethod method = FixMethod::kAuto;
   float max_error_m = 25;     ///< An estimate whose 95% bound is wider is declined.
   float max_outage_s = 300;   ///< Nothing is estimated longer after the last measured fix.

@@ -49,7 +49,7 @@ class EpochAssembler {
     Duration time_of_day{};
     std::optional<std::int32_t> day;
     Fix fix;
-    Verdict verdict = Verdict::kUnsaid;
+    Validity validity = Validity::kUnsaid;
     int position_decimals = -1;
     unsigned types = 0;  ///< A bit for each Type.
     std::array<Report, kPositionTypes> reports;

@@ -23,20 +23,20 @@ enum class Type : std::uint8_t {
   kOther,
 };
 
-/// Whether a sentence of this type vouches for its epoch's position, or denies that there is one.
+/// Whether a sentence of this type describes its epoch's fix, or says that there is none.
 /// An estimate takes the place of these.
-constexpr bool speaks_of_fix(Type type) noexcept {
+constexpr bool describes_fix(Type type) noexcept {
   return type <= Type::kMark || type == Type::kGsa;
 }
 
 /// What a sentence says of its position. Within an epoch, the highest wins.
-enum class Verdict : std::uint8_t { kUnsaid, kValid, kInvalid, kNotMeasured };
+enum class Validity : std::uint8_t { kUnsaid, kValid, kInvalid, kNotMeasured };
 
 /// What one sentence says.
 struct Sentence {
   Type type = Type::kOther;
   std::uint16_t talker = 0;  ///< Its two letters.
-  Verdict verdict = Verdict::kUnsaid;
+  Validity validity = Validity::kUnsaid;
   std::uint8_t position_decimals = 0;  ///< Of minutes.
   std::optional<Duration> time_of_day;
   std::optional<std::int32_t> day;  ///< Since 1970.
@@ -47,7 +47,7 @@ struct Sentence {
 /// Any talker's. Takes a sentence from its '$'.
 Type type_of(std::string_view text) noexcept;
 
-/// Reads what a Framer found. Empty if it lacks fields, or vouches for an impossible place.
+/// Reads what a Framer found. Empty if it lacks fields, or calls an impossible place valid.
 std::optional<Sentence> parse_sentence(std::string_view text) noexcept;
 
 inline constexpr double kKnotMps = 1852.0 / 3600;

@@ -34,8 +34,8 @@ class BaudFinder {
   bool change_to(std::uint32_t baud) noexcept;
 
   std::uint32_t baud_;
-  std::uint32_t trusted_baud_;  ///< The last that made sense, or the first guess.
-  bool is_proven_ = false;      ///< Something has made sense at baud_.
+  std::uint32_t trusted_baud_;  ///< The last that gave valid data, or the first tried.
+  bool is_proven_ = false;      ///< Valid data has come at baud_.
   bool is_searching_ = false;
   std::size_t next_trial_ = 0;
   std::size_t garbage_bytes_ = 0;

@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "navmend/gnss/bridge.hpp"
-#include "navmend/gnss/stamp_watch.hpp"
+#include "navmend/gnss/detail/driver.hpp"
 #include "navmend/nmea/epoch.hpp"
 #include "navmend/nmea/writer.hpp"
 #include "navmend/relay/readings.hpp"
@@ -26,7 +25,7 @@ class Output {
  public:
   virtual void write(std::string_view bytes) noexcept = 0;
 
-  /// Hears what became of each epoch. One that the receiver left out counts as `replaced`.
+  /// Is told what became of each epoch. One that the receiver left out counts as `replaced`.
   virtual void note(const gnss::Receipt& /*receipt*/) noexcept {}
 
   /// Asked when a stamp leaps in a stream that comes too fast for arrivals to tell anything:
@@ -40,7 +39,7 @@ class Output {
 
 /// Turns a receiver's bytes into the bridged stream, for the firmware and for `navmend live`.
 ///
-/// Sentences and binary frames pass unchanged and at once. Only those sentences wait that speak of
+/// Sentences and binary frames pass unchanged and at once. Only those sentences wait that describe
 /// a fix which the receiver has lost: the epoch's estimate takes their place, or they go out if
 /// there is none. Nothing is ever written into a sentence or a frame.
 ///
@@ -50,7 +49,7 @@ class Relay final : private Splitter::Listener {
  public:
   Relay(const RelayOptions& options, Output& output) noexcept;
 
-  /// Returns whether the bytes made sense, for BaudFinder.
+  /// Returns whether the bytes held a valid sentence or frame, for BaudFinder.
   bool receive(std::string_view bytes, Time now) noexcept;
 
   /// Takes a reading with a local time, and sends it as $PNAVI with the receiver's. Until the
@@ -65,16 +64,16 @@ class Relay final : private Splitter::Listener {
 
   [[nodiscard]] bool is_in_frame() const noexcept { return splitter_.is_in_frame(); }
   [[nodiscard]] const Counts& counts() const noexcept { return splitter_.counts(); }
-  [[nodiscard]] const gnss::Bridge& bridge() const noexcept { return bridge_; }
+  [[nodiscard]] const gnss::Bridge& bridge() const noexcept { return driver_.bridge(); }
 
   /// The time of the latest epoch, reported or lost, on the bridge's clock.
   [[nodiscard]] Time latest() const noexcept { return latest_; }
 
  private:
   enum class Epoch : std::uint8_t {
-    kNone,      ///< No sentence with a usable time has begun one.
-    kOpen,      ///< More sentences are expected.
-    kDoubtful,  ///< Likewise, and an estimate may replace it.
+    kNone,     ///< No sentence with a usable time has begun one.
+    kOpen,     ///< More sentences are expected.
+    kFlagged,  ///< Likewise, and an estimate may replace it.
     kPassed,
     kReplaced,
   };
@@ -92,10 +91,9 @@ class Relay final : private Splitter::Listener {
   void settle_open_epoch() noexcept;
   void bridge_to(Time time) noexcept;
   void give(const gnss::Receipt& receipt) noexcept;
-  void give_lost(const Fix& fix) noexcept;
 
   [[nodiscard]] bool is_open() const noexcept {
-    return epoch_ == Epoch::kOpen || epoch_ == Epoch::kDoubtful;
+    return epoch_ == Epoch::kOpen || epoch_ == Epoch::kFlagged;
   }
   [[nodiscard]] bool gives_way(const nmea::Sentence& sentence,
                                std::string_view text) const noexcept;
@@ -106,21 +104,18 @@ class Relay final : private Splitter::Listener {
   void send_readings() noexcept;
 
   Output& output_;
-  gnss::BridgeOptions bridge_options_;
   Splitter splitter_;
   nmea::EpochAssembler assembler_;
   nmea::Writer writer_;
   Timeline timeline_;
   ReceiverClock clock_;
-  gnss::StampWatch stamps_;
-  gnss::Bridge bridge_;
+  gnss::Driver driver_;
 
   Time now_;
   Time latest_;
   std::optional<Time> last_estimate_;
   Epoch epoch_ = Epoch::kNone;
   bool is_stray_ = false;      ///< The open epoch's stamp leaps, though its arrival does not.
-  bool is_new_clock_ = false;  ///< So many did that the open epoch starts the bridge anew.
   bool may_estimate_ = false;  ///< There has been a fix, and no refusal since.
   bool is_bridging_ = false;   ///< The last epoch that went out was our estimate.
 

@@ -24,7 +24,7 @@ class NmeaSink final : public Sink {
     const bool was_marked = raw.find("$PNAVF,") != std::string_view::npos;
     if (nmea::is_our_estimate(*fix) || (was_marked && fix->origin == Origin::kMissing)) {
       file_.write(writer_.epoch(*fix));
-      copy_unless(raw, nmea::speaks_of_fix);
+      copy_unless(raw, nmea::describes_fix);
     } else if (was_marked || fix->suspect) {
       if (fix->suspect) file_.write(writer_.mark(*fix));
       copy_unless(raw, [](nmea::Type type) { return type == nmea::Type::kMark; });
