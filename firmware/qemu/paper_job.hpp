@@ -39,10 +39,10 @@ class PaperJob {
         plane.place({recovery_.line.offset_m, {}, recovery_.line.alt_m}, recovered_[count++]);
         continue;
       }
-      const gnss::Plane::Spot spot = plane.locate(fixes_[i]);
-      pca.add({fixes_[i].time, i == 0 ? 0.0F : 1.0F, plane.offset_m(spot), gnss::kNoVec2,
+      const gnss::Plane::Point point = plane.locate(fixes_[i]);
+      pca.add({fixes_[i].time, i == 0 ? 0.0F : 1.0F, plane.offset_m(point), gnss::kNoVec2,
                static_cast<float>(fixes_[i].alt_m)});
-      plane.move_base(spot);
+      plane.move_base(point);
     }
     return count;
   }
