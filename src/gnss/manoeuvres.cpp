@@ -5,8 +5,8 @@
 namespace navmend::gnss {
 namespace {
 
-constexpr float kRestMps = 0.05F;
-constexpr float kMostRestMps = 0.25F;
+constexpr float kParkedMps = 0.05F;
+constexpr float kMostParkedMps = 0.25F;
 constexpr float kRestMemoryS = 5;
 constexpr float kSettledS = 5;        // The mean velocity tells a heading after this long.
 constexpr float kTurnCosine = 0.94F;  // Of 20 degrees.
@@ -40,7 +40,7 @@ void UntriedManoeuvres::add(float speed_mps, Vec2 mean_mps, float noise_m, float
   follow(smooth_speed_mps_, speed_mps, dt_s, kSpeedMemoryS);
   // The mean velocity takes half a minute to die away. A shorter halt counts until a few were seen.
   const float mean_speed_mps = mean_mps.norm();
-  const bool rests = mean_speed_mps < std::min(kRestMps + 0.5F * noise_m, kMostRestMps) ||
+  const bool rests = mean_speed_mps < std::min(kParkedMps + 0.5F * noise_m, kMostParkedMps) ||
                      (starts_ < kTriedStarts && speed_mps < kHaltShare * top_speed_mps_);
   follow(rest_share_, rests ? 1.0F : 0.0F, dt_s, kRestMemoryS);
   has_slowed_ = has_slowed_ || smooth_speed_mps_ < kSlowedShare * top_speed_mps_;

@@ -15,7 +15,7 @@ constexpr float kMostAccelMps2 = 200;
 constexpr float kMostFieldUt = 1e6F;
 constexpr float kMostWheelMps = 150;
 
-constexpr float kClearTurnRadps = 0.1F;
+constexpr float kBriskTurnRadps = 0.1F;
 constexpr float kGyroBiasMemoryS = 60;
 constexpr float kTurnResidualMemoryS = 1;
 constexpr float kTurnToleranceRadps = 0.01F;
@@ -80,7 +80,7 @@ void SensorBuffer::push(const Odometry& odometry, Time settled) noexcept {
   }
   if (std::abs(twist.y) < kMostTurnRadps) {
     wheel_radps_.add(twist.y, odometry.time, stands);
-    if (std::abs(twist.y) > kClearTurnRadps) gyro_radps_.expect_change();
+    if (std::abs(twist.y) > kBriskTurnRadps) gyro_radps_.expect_change();
   }
   if (!gyro_radps_.is_fresh(odometry.time)) close_bin(odometry.time, settled);
 }
