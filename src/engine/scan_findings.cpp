@@ -18,18 +18,34 @@ std::string parts_text(const Body& body, const ScannerProfile& profile) {
   return fmt::format("{}", fmt::join(texts, "; "));
 }
 
-/// The body's echoes that lie outside the given sectors, unless those are only a fringe.
+/// The echoes of the body that the given sectors and ranges let through, unless those are only a
+/// fringe.
 Body unmasked_echoes(const ScannerProfile& profile) {
   constexpr std::size_t kLeastBeams = 3;
-  const BeamMask masked = mask_of(profile.given->blind, profile.fan);
+  Scan body_alone;
+  body_alone.first_angle_rad = profile.fan.first_rad;
+  body_alone.angle_step_rad = profile.fan.step_rad;
+  body_alone.ranges_m.assign(profile.fan.count, kInff);
+  std::vector<const EchoBand*> bands(profile.fan.count);
+  for (const EchoBand& band : profile.found.body) {
+    const BeamMask beams = mask_of({band.sector}, profile.fan);
+    for (std::size_t beam = 0; beam < beams.size(); ++beam) {
+      if (beams[beam] == 0 || band.is_silent()) continue;
+      body_alone.ranges_m[beam] =
+          band.nearest_m == 0 ? -kInff : (band.nearest_m + band.farthest_m) / 2;
+      bands[beam] = &band;
+    }
+  }
+  const BeamMask masked = lidar::BodyMask(*profile.given, kInf).blocked_beams(body_alone);
+  for (std::size_t beam = 0; beam < masked.size(); ++beam) {
+    if (masked[beam] != 0) bands[beam] = nullptr;
+  }
   Body outside;
   std::size_t beams = 0;
   for (const EchoBand& band : profile.found.body) {
-    if (band.is_silent()) continue;
-    const BeamMask own = mask_of({band.sector}, profile.fan);
-    const std::size_t before = beams;
-    for (std::size_t beam = 0; beam < own.size(); ++beam) beams += own[beam] > masked[beam] ? 1 : 0;
-    if (beams > before) outside.push_back(band);
+    const auto own = static_cast<std::size_t>(std::count(bands.begin(), bands.end(), &band));
+    if (own > 0) outside.push_back(band);
+    beams += own;
   }
   return beams >= kLeastBeams ? outside : Body();
 }
@@ -89,10 +105,11 @@ std::vector<Finding> findings_of(const ScannerProfile& profile) {
   for (const lidar::StaleSpan& span : profile.stale) findings.push_back(finding_of(span));
   if (profile.given && !profile.given->blind.empty()) {
     if (const Body outside = unmasked_echoes(profile); !outside.empty()) {
-      throughout("blocked", Severity::kWarning,
-                 fmt::format("The body also echoes outside the given sectors, and is not masked "
-                             "there: {}. Save a new config with `navmend check --save-config`.",
-                             parts_text(outside, profile)));
+      throughout(
+          "stale_mask", Severity::kWarning,
+          fmt::format("The body echoes outside the given sectors or ranges, and is not masked "
+                      "there: {}. Save a new config with `navmend check --save-config`.",
+                      parts_text(outside, profile)));
     }
   }
   return findings;

@@ -27,18 +27,24 @@ lidar::MaskSpec ScannerProfile::mask(const lidar::FillOptions& fill, bool causal
   if (given) {
     lidar::MaskSpec spec = *given;
     if (causal || !spec.body.empty()) return spec;
-    std::copy_if(found.body.begin(), found.body.end(), std::back_inserter(spec.body),
-                 [](const EchoBand& band) { return !band.is_silent(); });
+    const auto add_echoes = [&spec](const Body& body) {
+      std::copy_if(body.begin(), body.end(), std::back_inserter(spec.body),
+                   [](const EchoBand& band) { return !band.is_silent(); });
+    };
+    add_echoes(found.body);
+    for (const Load& load : found.loads) {
+      const auto is_behind = [&](const EchoBand& band) {
+        return overlap(band.sector, load.sector);
+      };
+      if (std::none_of(spec.body.begin(), spec.body.end(), is_behind)) add_echoes(load.body);
+    }
     return spec;
   }
   lidar::MaskSpec spec{found.blind, found.body, {}, found.loads};
   if (fill.model) spec.possibly_blind = fill.model->sectors();
-  for (const Sector& sector : spec.possibly_blind) {
-    // Where the log shows no body in a model's sector, there is no echo to learn.
-    const auto is_in = [&](const Sector& doubtful) { return overlap(sector, doubtful); };
-    if (std::none_of(found.doubtful.begin(), found.doubtful.end(), is_in)) {
-      spec.body.push_back({sector});
-    }
+  // A log that could show the body leaves no echo to learn in a model's other sectors.
+  if (found.views >= lidar::FoundBody::kLeastViews) {
+    for (const Sector& sector : spec.possibly_blind) spec.body.push_back({sector});
   }
   return spec;
 }

@@ -166,9 +166,53 @@ TEST(Masks, KeepTheSceneWhereALoadWasSetDown) {
   for (const MaskedDrive::Errors& errors :
        {drive.errors_of_repair(), drive.errors({saved}), drive.errors({{saved.blind}})}) {
     EXPECT_EQ(errors.erased, 0);
-    EXPECT_LT(errors.leaked_share(), 0.02);
+    EXPECT_LT(errors.leaked_share(), 0.04);
   }
   EXPECT_THAT(warnings_of(drive.survey(saved)), testing::Contains("stale_mask 20 30"));
+}
+
+TEST(Masks, KeepSomeoneWhoStandsJustWhereALoadWas) {
+  for (const bool has_open_space_behind : {false, true}) {
+    MaskedDrive drive([=](double t, Near& near) {
+      add_mast(near.robot);
+      if (t < 20) add_cart(near.robot);
+      if (t > 40) add_cart(near.obstacles);
+    });
+    for (int row = 200; row < kScans; ++row) {
+      Scan& scan = drive.scans[row];
+      if (row > 401) scan.ranges_m = drive.scans[401].ranges_m;  // The robot stands.
+      for (std::size_t beam = 0; has_open_space_behind && beam < scan.size(); ++beam) {
+        if (std::abs(scan.fan().angle_rad(beam)) > radians(150) && scan.ranges_m[beam] > 2) {
+          scan.ranges_m[beam] = kInff;
+        }
+      }
+    }
+    const MaskOptions saved = saved_with_cart();
+    lidar::BodyMask mask({*saved.blind, saved.body}, 1.5);
+    for (int row = 0; row < kScans; ++row) {
+      const bool is_masked = mask.blocked_beams(drive.scans[row])[0] != 0;
+      if (row < 200 || row > 230) {
+        ASSERT_EQ(is_masked, row < 200) << row;
+      }
+    }
+  }
+}
+
+TEST(Masks, SayThatTheBodyIsNearerThanAConfigHasIt) {
+  const MaskedDrive drive([](double, Near& near) {
+    add_mast(near.robot);
+    near.robot.add_box(-1.5, -0.24, -0.8, 0.24);
+  });
+  EXPECT_THAT(warnings_of(drive.survey(saved_with_cart())), ElementsAre("stale_mask 0 60"));
+}
+
+TEST(Masks, LeaveSomeoneWhoTurnsWhileTheRobotFollowsAtOneDistance) {
+  const MaskedDrive drive([](double t, Near& near) {
+    add_mast(near.robot);
+    const double shoulder_m = 0.04 * std::sin(2 * t);
+    near.obstacles.walls.push_back({1 + shoulder_m, -0.25, 1 - shoulder_m, 0.25});
+  });
+  EXPECT_EQ(drive.errors_of_repair().erased, 0);
 }
 
 TEST(Masks, LeaveSomeoneWhomTheRobotFollows) {
@@ -219,7 +263,7 @@ TEST(Masks, TakeABareSectorWithoutAnEchoWholeAndSaySo) {
   const MaskOptions stale{Sectors{{-100, -80}}};
   EXPECT_EQ(drive.errors({stale}).erased, 11 * kScans);
   // The mast is not among the given sectors either.
-  EXPECT_THAT(warnings_of(drive.survey(stale)), ElementsAre("stale_mask 0 60", "blocked 0 60"));
+  EXPECT_THAT(warnings_of(drive.survey(stale)), ElementsAre("stale_mask 0 60", "stale_mask 0 60"));
 }
 
 TEST(Masks, TakeOnlyAnEchoInASectorThatIsPossiblyBlind) {

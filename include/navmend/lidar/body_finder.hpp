@@ -15,6 +15,8 @@ struct BlindOptions {
 void describe(BlindOptions& options, OptionTable& table);
 
 struct FoundBody {
+  static constexpr std::size_t kLeastViews = 15;  ///< With fewer, nothing is found.
+
   Sectors blind;            ///< What the body blocks throughout,
   Body body;                ///< and its echoes there.
   std::vector<Load> loads;  ///< In order of time.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lidar/blind/range_tally.hpp"
+#include "navmend/lidar/body_finder.hpp"
 
 namespace navmend::lidar {
 
@@ -34,7 +35,8 @@ struct SteadyPiece {
 /// The stats of a scanner's beams. On a full turn, an index may count past the seam either way.
 class FanStats {
  public:
-  static constexpr std::size_t kLeastViews = 15;  ///< With fewer, the stats rest on all scans.
+  static constexpr std::size_t kLeastViews =
+      FoundBody::kLeastViews;  ///< With fewer, all scans count.
 
   /// The tally must outlive this.
   FanStats(const RangeTally& tally, double max_body_m);

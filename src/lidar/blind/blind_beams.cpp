@@ -65,25 +65,52 @@ bool hides_seen_things(const SteadyPiece& piece, const FanStats& stats) {
   return hidden >= kLeastShare * static_cast<double>(piece.last - piece.first + 1);
 }
 
-/// The pieces that are fixed to the robot, if they are its at all. A piece that is too narrow to
-/// show whether it sways goes with the one that it touches.
-std::vector<SteadyPiece> rigid_pieces(const FanStats& stats, double max_body_m) {
-  const std::vector<Ranges>& sample = stats.tally().sample();
-  std::vector<SteadyPiece> pieces = stats.pieces();
-  BeamMask swaying(stats.tally().fan().count);
-  for (const SteadyPiece& piece : pieces) {
-    if (!stats[piece.first].echoes()) continue;
-    std::vector<BeamEcho> echoes;
-    for (std::ptrdiff_t index = piece.first; index <= piece.last; ++index) {
-      echoes.push_back(fit_echo(sample, stats.beam(index), max_body_m));
+/// The echoes of a piece, and of the beams beside it that mostly lie on the same surface. Noise or
+/// sway may have cut it off from those.
+std::vector<BeamEcho> surface_of(const SteadyPiece& piece, const FanStats& stats,
+                                 const std::vector<BeamEcho>& echoes) {
+  const auto count = static_cast<std::ptrdiff_t>(echoes.size());
+  SteadyPiece whole = piece;
+  for (const int side : {-1, 1}) {
+    std::ptrdiff_t& edge = side < 0 ? whole.first : whole.last;
+    // Beyond a step in depth, a piece that is too narrow to judge may be something's side.
+    const auto joins = [&](const BeamEcho& next) {
+      const bool is_narrow = edge == piece.edge(side) && piece.last - piece.first < 2;
+      return next.exists() &&
+             (is_narrow || is_one_surface(echoes[stats.beam(edge)].range_m, next.range_m));
+    };
+    while (whole.last - whole.first + 1 < count && stats.has(edge + side) &&
+           joins(echoes[stats.beam(edge + side)])) {
+      edge += side;
     }
-    if (!sways(sample, echoes)) continue;
-    for (const BeamEcho& echo : echoes) swaying[echo.beam] = 1;
   }
+  std::vector<BeamEcho> surface;
+  for (std::ptrdiff_t index = whole.first; index <= whole.last; ++index) {
+    surface.push_back(echoes[stats.beam(index)]);
+  }
+  return surface;
+}
+
+/// The pieces that are fixed to the robot, if they are its at all.
+std::vector<SteadyPiece> rigid_pieces(const FanStats& stats, double max_body_m) {
+  constexpr double kMostly = 0.6;
+  constexpr std::size_t kEnoughBeams = 9;  // To show a sway of their own.
+  const std::vector<Ranges>& sample = stats.tally().sample();
+  std::vector<BeamEcho> echoes;
+  for (std::size_t beam = 0; beam < stats.tally().fan().count; ++beam) {
+    const BeamStats& own = stats[static_cast<std::ptrdiff_t>(beam)];
+    const bool has_echo = own.steady ? own.echoes() : own.echo_share >= kMostly;
+    echoes.push_back(has_echo ? fit_echo(sample, beam, max_body_m) : BeamEcho{beam});
+  }
+  std::vector<SteadyPiece> pieces = stats.pieces();
   const auto is_swaying = [&](const SteadyPiece& piece) {
-    const auto at = [&](std::ptrdiff_t i) { return stats.has(i) && swaying[stats.beam(i)] != 0; };
-    return at(piece.first) ||
-           (piece.last - piece.first < 2 && (at(piece.first - 1) || at(piece.last + 1)));
+    if (!stats[piece.first].echoes()) return false;
+    std::vector<BeamEcho> own;
+    for (std::ptrdiff_t index = piece.first; index <= piece.last; ++index) {
+      own.push_back(echoes[stats.beam(index)]);
+    }
+    return sways(sample, own) ||
+           (own.size() < kEnoughBeams && sways(sample, surface_of(piece, stats, echoes)));
   };
   pieces.erase(std::remove_if(pieces.begin(), pieces.end(), is_swaying), pieces.end());
   return pieces;

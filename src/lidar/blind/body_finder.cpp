@@ -40,6 +40,26 @@ bool is_wide_enough(const Sector& sector, const std::vector<BeamEcho>& echoes) {
          sector.width_deg() >= (echoing ? kLeastLoadDeg : kLeastSilentLoadDeg);
 }
 
+/// Whether these beams next to never saw past their echoes, in the whole log. Then that is the
+/// body, though something often stood in front of it.
+bool was_always_there(const std::vector<BeamEcho>& echoes, const RangeTally& tally,
+                      double max_body_m) {
+  constexpr double kPastShare = 0.05;
+  constexpr double kDropoutShare = 0.2;
+  double views = 0;
+  double past = 0;
+  double dropouts = 0;
+  for (const BeamEcho& echo : echoes) {
+    const RangeCounts& seen = tally.in_views()[echo.beam];
+    const float end_m =
+        echo.exists() ? echo.range_m + 2 * echo.tolerance_m : static_cast<float>(max_body_m);
+    views += seen.scans;
+    past += seen.returns_in(std::min(RangeCounts::bin_of(end_m) + 1, RangeCounts::kBins));
+    if (echo.exists() && echo.range_m > 0) dropouts += seen.scans - seen.returns_in();
+  }
+  return past <= kPastShare * views && dropouts <= kDropoutShare * views;
+}
+
 /// Joins the episodes that came and went together.
 std::vector<Episode> joined_by_time(std::vector<Episode> episodes) {
   std::stable_sort(episodes.begin(), episodes.end(), [](const Episode& a, const Episode& b) {
@@ -75,8 +95,6 @@ struct BodyFinder::State {
   RangeTally tally;
   LoadTracker loads;
   Ranges ranges_m{};
-  Time first_view{};  ///< When the scene first changed,
-  Time last_view{};   ///< and when it last did.
 };
 
 BodyFinder::BodyFinder(const BeamFan& fan, bool upside_down, const BlindOptions& options)
@@ -92,10 +110,7 @@ void BodyFinder::add(const Scan& scan) {
   const bool is_view = state.views.add(state.ranges_m, scan.odom_from_scanner);
   state.tally.add_scan(state.ranges_m);
   state.loads.add(scan.time, state.ranges_m, scan.odom_from_scanner, is_view);
-  if (!is_view) return;
-  state.tally.add_view(state.ranges_m, scan.odom_from_scanner);
-  if (state.tally.views() <= 2) state.first_view = scan.time;
-  state.last_view = scan.time;
+  if (is_view) state.tally.add_view(state.ranges_m, scan.odom_from_scanner);
 }
 
 FoundBody BodyFinder::found(double margin_steps) const {
@@ -109,9 +124,6 @@ FoundBody BodyFinder::found(double margin_steps) const {
 
   FoundBody found;
   for (const Episode& episode : joined_by_time(state.loads.episodes())) {
-    // What lasted throughout is the body, though something often stood in front of it.
-    const bool is_body = episode.first <= state.first_view + kSameTime &&
-                         episode.last >= state.last_view - kSameTime;
     BeamEchoes further(fan.count);
     for (const BeamEcho& echo : episode.echoes) {
       std::optional<BeamEcho>& known = body[echo.beam];
@@ -121,7 +133,8 @@ FoundBody BodyFinder::found(double margin_steps) const {
     for_each_sector(further, fan, margin_steps, [&](const Sector& sector, const auto& echoes) {
       const auto is_free = [&](const BeamEcho& echo) { return !body[echo.beam]; };
       if (!is_wide_enough(sector, echoes)) return;
-      if (is_body && std::all_of(echoes.begin(), echoes.end(), is_free)) {
+      if (std::all_of(echoes.begin(), echoes.end(), is_free) &&
+          was_always_there(echoes, state.tally, state.max_body_m)) {
         for (const BeamEcho& echo : echoes) body[echo.beam] = echo;
       } else {
         found.loads.push_back({sector, bands_of(echoes, fan), episode.first, episode.last});

@@ -64,13 +64,13 @@ struct BodyMask::State {
       MaskedSector& own =
           sectors.emplace_back(MaskedSector{sector, unknown, {sector, spec.body, unknown}});
       if (!own.gate.knows_body()) own.learner.emplace(sector, max_body_m);
-      learns = learns || own.learner;
     }
   }
 
-  /// Odometry is left out, since a node masks a scan before that is known.
-  void learn(const Scan& scan) {
-    constexpr Duration kViewSpacing = std::chrono::milliseconds(100);
+  /// Whether the scan is a new view. Odometry is left out, since a node masks a scan before that is
+  /// known.
+  bool is_new_view(const Scan& scan) {
+    constexpr Duration kViewSpacing = std::chrono::milliseconds(90);
     constexpr std::size_t kOddFirstScans = 2;  // A driver's first turn may be a part of one.
     if (scans++ < kOddFirstScans && scan.size() > fan.count) {
       fan = scan.fan();
@@ -80,9 +80,13 @@ struct BodyMask::State {
       }
     }
     resample(scan, fan, ranges_m);
-    const bool is_view =
-        std::chrono::abs(scan.time - last_view) >= kViewSpacing && views.add(ranges_m, {});
-    if (is_view) last_view = scan.time;
+    if (std::chrono::abs(scan.time - last_view) < kViewSpacing || !views.add(ranges_m, {}))
+      return false;
+    last_view = scan.time;
+    return true;
+  }
+
+  void learn(bool is_view) {
     for (MaskedSector& own : sectors) {
       std::optional<Body> body =
           own.learner ? own.learner->add(fan, ranges_m, is_view) : std::nullopt;
@@ -97,7 +101,7 @@ struct BodyMask::State {
     }
   }
 
-  void mark_loads(const Scan& scan) {
+  void mark_loads(const Scan& scan, bool is_view) {
     for (std::size_t i = 0; i < spec.loads.size(); ++i) {
       const Load& load = spec.loads[i];
       if (scan.time < load.first || scan.time > load.last) {
@@ -105,7 +109,7 @@ struct BodyMask::State {
         continue;
       }
       load_gates.try_emplace(i, load.sector, load.body, SectorGate::Unknown::kNoReturn)
-          .first->second.mark(scan, max_body_m, blocked);
+          .first->second.mark(scan, is_view, max_body_m, blocked);
     }
   }
 
@@ -116,7 +120,6 @@ struct BodyMask::State {
   BeamMask blocked;
   Time latest;
 
-  bool learns = false;
   std::size_t scans = 0;
   BeamFan fan;
   Ranges ranges_m;
@@ -136,12 +139,14 @@ const BeamMask& BodyMask::blocked_beams(const Scan& scan) {
   State& state = *state_;
   state.latest = scan.time;
   state.blocked.assign(scan.size(), 0);
-  if (state.learns && scan.size() > 0) state.learn(scan);
+  if (scan.size() == 0 || (state.sectors.empty() && state.spec.loads.empty())) return state.blocked;
+  const bool is_view = state.is_new_view(scan);
+  state.learn(is_view);
   for (MaskedSector& own : state.sectors) {
-    const SectorGate::Sight sight = own.gate.mark(scan, state.max_body_m, state.blocked);
+    const SectorGate::Sight sight = own.gate.mark(scan, is_view, state.max_body_m, state.blocked);
     if (own.unknown == SectorGate::Unknown::kAll) own.stale.add(own.sector, scan.time, sight);
   }
-  state.mark_loads(scan);
+  state.mark_loads(scan, is_view);
   return state.blocked;
 }
 

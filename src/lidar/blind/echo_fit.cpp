@@ -36,6 +36,46 @@ float mode_of(std::vector<float> ranges_m) {
   return mode_m;
 }
 
+/// Whether the median offset of these beams varies by more than their noise explains.
+bool moves_together(const std::vector<Ranges>& scans, const std::vector<BeamEcho>& echoes) {
+  constexpr std::size_t kLeastBeams = 3;
+  constexpr std::size_t kLeastScans = 8;
+  constexpr float kFollowedM = 0.25F;
+  constexpr float kRigidM = 0.012F;  // Scanners drift by about a centimetre as they warm up.
+  constexpr float kRigidShare = 0.008F;
+  constexpr float kDecilesToSigma = 1 / 2.563F;
+  constexpr float kMedianVariance = 1.57F;  // Of a median, over that of a mean.
+
+  std::vector<float> common_m;  // For each scan: how far all beams have moved.
+  std::vector<float> noise_m;
+  std::vector<float> offsets_m;
+  float farther_m2 = 0;
+  for (const Ranges& ranges_m : scans) {
+    offsets_m.clear();
+    for (const BeamEcho& echo : echoes) {
+      const float offset_m = ranges_m[echo.beam] - echo.range_m;
+      if (std::abs(offset_m) <= kFollowedM) offsets_m.push_back(offset_m);
+    }
+    if (offsets_m.size() < std::max(kLeastBeams, echoes.size() / 2)) continue;
+    const float median_m = common_m.emplace_back(quantile_of(offsets_m, 0.5));
+    farther_m2 += median_m > 0 ? median_m * median_m : 0;
+    for (const float offset_m : offsets_m) {
+      if (offset_m != median_m) noise_m.push_back(offset_m - median_m);
+    }
+  }
+  if (common_m.size() < kLeastScans) return false;
+
+  // A passer-by only shortens ranges, so a rare motion counts only by its far side.
+  const float usual_m = kDecilesToSigma * (quantile_of(common_m, 0.9) - quantile_of(common_m, 0.1));
+  const float total_m2 =
+      std::max(usual_m * usual_m, 2 * farther_m2 / static_cast<float>(common_m.size()));
+  const float beam_m = noise_m.empty() ? 0 : robust_sigma(std::move(noise_m));
+  const float by_noise_m2 = kMedianVariance * beam_m * beam_m / static_cast<float>(echoes.size());
+  const float range_m = echoes[echoes.size() / 2].range_m;
+  const float rigid_m = std::max(kRigidM, std::isfinite(range_m) ? kRigidShare * range_m : 0);
+  return total_m2 > rigid_m * rigid_m + 2 * by_noise_m2;
+}
+
 }  // namespace
 
 BeamEcho fit_echo(const std::vector<Ranges>& scans, std::size_t beam, double max_body_m) {
@@ -63,8 +103,7 @@ BeamEcho fit_echo(const std::vector<Ranges>& scans, std::size_t beam, double max
   const auto count = static_cast<float>(offsets_m.size());
   const float share = count / static_cast<float>(scans.size());
   const float purity = count / returns;
-  // A beam at the edge of a silent part sees the scene now and then, at any range.
-  const bool recurs = quarters.count() >= 3 && (share >= 0.15F || purity >= 0.9F);
+  const bool recurs = quarters.count() >= 3 && share >= 0.15F;  // As a dark part's echo does.
   if (offsets_m.size() < kLeastEchoes || (share < 0.5F && !recurs)) return {beam};
   const float noise_m = std::min(kToleranceSigmas * robust_sigma(std::move(offsets_m)), kGatherM);
   return {beam, mode_m, std::max({kLeastToleranceM, kToleranceShare * mode_m, noise_m}), share,
@@ -72,37 +111,17 @@ BeamEcho fit_echo(const std::vector<Ranges>& scans, std::size_t beam, double max
 }
 
 bool sways(const std::vector<Ranges>& scans, const std::vector<BeamEcho>& echoes) {
-  constexpr std::size_t kLeastBeams = 3;
-  constexpr std::size_t kLeastScans = 8;
-  constexpr float kFollowedM = 0.25F;
-  constexpr float kRigidM = 0.012F;  // Scanners drift by about a centimetre as they warm up.
-  constexpr float kRigidShare = 0.008F;
-  constexpr float kDecilesToSigma = 1 / 2.563F;
-  constexpr float kMedianVariance = 1.57F;  // Of a median, over that of a mean.
-
-  std::vector<float> common_m;  // For each scan: how far all beams have moved.
-  std::vector<float> noise_m;
-  std::vector<float> offsets_m;
-  for (const Ranges& ranges_m : scans) {
-    offsets_m.clear();
-    for (const BeamEcho& echo : echoes) {
-      const float offset_m = ranges_m[echo.beam] - echo.range_m;
-      if (std::abs(offset_m) <= kFollowedM) offsets_m.push_back(offset_m);
-    }
-    if (offsets_m.size() < std::max(kLeastBeams, echoes.size() / 2)) continue;
-    common_m.push_back(quantile_of(offsets_m, 0.5));
-    for (const float offset_m : offsets_m) {
-      if (offset_m != common_m.back()) noise_m.push_back(offset_m - common_m.back());
-    }
-  }
-  if (common_m.size() < kLeastScans) return false;
-
-  const float total_m = kDecilesToSigma * (quantile_of(common_m, 0.9) - quantile_of(common_m, 0.1));
-  const float beam_m = noise_m.empty() ? 0 : robust_sigma(std::move(noise_m));
-  const float by_noise_m2 = kMedianVariance * beam_m * beam_m / static_cast<float>(echoes.size());
-  const float range_m = echoes[echoes.size() / 2].range_m;
-  const float rigid_m = std::max(kRigidM, std::isfinite(range_m) ? kRigidShare * range_m : 0);
-  return total_m * total_m > rigid_m * rigid_m + 2 * by_noise_m2;
+  // Nobody is followed this closely, and a part so near may well shake or settle.
+  constexpr float kNearestFollowedM = 0.35F;
+  const auto is_far = [](const BeamEcho& echo) {
+    return echo.exists() && echo.range_m > kNearestFollowedM;
+  };
+  if (std::none_of(echoes.begin(), echoes.end(), is_far)) return false;
+  // Something that turns or steps aside moves its two flanks in opposite ways.
+  const auto third = static_cast<std::ptrdiff_t>(echoes.size() / 3);
+  return moves_together(scans, echoes) ||
+         moves_together(scans, {echoes.begin(), echoes.begin() + third}) ||
+         moves_together(scans, {echoes.end() - third, echoes.end()});
 }
 
 bool is_one_surface(float a_m, float b_m) {

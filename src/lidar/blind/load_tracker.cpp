@@ -8,11 +8,11 @@
 namespace navmend::lidar {
 namespace {
 
-/// A window takes at least eight seconds of driving.
-constexpr int kWindowViews = 40;
-constexpr Duration kViewSpacing = std::chrono::milliseconds(200);
+/// A window takes at least seven seconds of driving.
+constexpr int kWindowViews = 30;
+constexpr Duration kViewSpacing = std::chrono::milliseconds(250);
 /// The beams of one load complete their windows within so many views of each other.
-constexpr int kSearchDelayViews = 5;
+constexpr int kSearchDelayViews = 3;
 
 /// Dropouts, and mixed returns at an edge, do not last for so many scans in a row.
 constexpr int kMissesToEnd = 10;
@@ -64,7 +64,8 @@ void LoadTracker::extend_runs(Time time, const Ranges& ranges_m, bool is_view) {
     }
     if (!is_view || (run.range_m > max_body_m_ && run.range_m < kInff)) continue;
     // What one window does not show may show in a later one, as after a turn.
-    if (++run.views % kWindowViews == 0 && views_to_search_ == 0 &&
+    const int spacing = ++run.views < 2 * kWindowViews ? kWindowViews / 3 : 2 * kWindowViews;
+    if (run.views >= kWindowViews && run.views % spacing == 0 && views_to_search_ == 0 &&
         !is_followed(beam, run.range_m)) {
       views_to_search_ = kSearchDelayViews;
     }

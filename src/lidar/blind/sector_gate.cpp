@@ -12,8 +12,12 @@ constexpr double kCellDeg = 0.05;
 /// Mixed returns and ghosts reach up to four degrees into the edge of a real body.
 constexpr double kOpeningDeg = 5;
 constexpr std::size_t kLeastOpeningBeams = 3;
-/// A narrower part has gone, and any part is back, when so many scans in a row say so.
+/// A narrower part has gone when so many scans in a row say so.
 constexpr int kConvincingScans = 5;
+/// Even a dark part echoes within so many scans. After that, no return is open space behind it.
+constexpr int kDropoutScans = 25;
+/// Someone may stand where a part was, but does not keep that place while the robot drives.
+constexpr int kViewsToClose = 10;
 
 /// A sector's edge flickers, and a user adds a margin. So it sees the scene only if this much of it
 /// does, or this share of a narrow one.
@@ -47,17 +51,19 @@ void SectorGate::set_body(const Body& body) {
     }
   }
 
-  // A cell without a band takes the nearer of the echoes to either side of it.
-  for (auto gap = cells_.begin(); gap != cells_.end();) {
-    const auto is_unknown = [](const Band& band) { return std::isnan(band.nearest_m); };
-    gap = std::find_if(gap, cells_.end(), is_unknown);
-    const auto end = std::find_if_not(gap, cells_.end(), is_unknown);
-    const float beside_m = std::min(gap == cells_.begin() ? kInff : (gap - 1)->nearest_m,
-                                    end == cells_.end() ? kInff : end->nearest_m);
-    const float nearest_m = std::isfinite(beside_m) ? beside_m : 0;
-    std::fill(gap, end, Band{unknown_ == Unknown::kAll ? nearest_m : kInff, kInff});
-    gap = end;
+  const std::vector<Band> known = cells_;
+  const auto fringe = static_cast<std::ptrdiff_t>(kOpeningDeg / kCellDeg);
+  for (std::ptrdiff_t i = 0; i < cells; ++i) {
+    if (!std::isnan(known[i].nearest_m)) continue;
+    float nearest_m = knows_body_ || unknown_ == Unknown::kNoReturn ? kInff : 0;
+    if (knows_body_ && unknown_ == Unknown::kAll) {
+      for (std::ptrdiff_t j = std::max(i - fringe, 0L); j < std::min(i + fringe + 1, cells); ++j) {
+        nearest_m = std::fmin(nearest_m, known[j].nearest_m);
+      }
+    }
+    cells_[i] = {nearest_m, kInff};
   }
+  last_returns_.assign(static_cast<std::size_t>(sector_.width_deg()) + 2, scans_);
   fan_ = {};
   openings_.clear();
 }
@@ -83,25 +89,38 @@ void SectorGate::aim(const BeamFan& fan) {
   }
 }
 
-SectorGate::Sight SectorGate::mark(const Scan& scan, double max_body_m, BeamMask& blocked) {
+void SectorGate::read(const Scan& scan) {
+  ++scans_;
+  for (Beam& beam : beams_) {
+    const float range_m = scan.measured_m(beam.index);
+    const Band& band = beam.band;
+    std::int64_t& last_return = last_returns_[static_cast<std::size_t>(beam.offset_deg + 0.5)];
+    // "Too close" is anywhere below the scanner's least range. A body about there gives both.
+    const float least_m = std::max(scan.range_min_m, 0.0F);
+    if (!(range_m < kInff)) {
+      const bool is_open_space =
+          std::isfinite(band.farthest_m) && scans_ - last_return > kDropoutScans;
+      beam.reading = is_open_space ? Reading::kBeyond : Reading::kNoReturn;
+    } else if (std::max(range_m, least_m) < band.nearest_m) {
+      beam.reading = Reading::kNearer;
+    } else if (std::isinf(band.farthest_m)) {
+      beam.reading = Reading::kUnbounded;
+    } else {
+      const float farthest_m = band.farthest_m + (band.nearest_m == 0 ? least_m : 0);
+      beam.reading = range_m <= farthest_m ? Reading::kEcho : Reading::kBeyond;
+    }
+    if (beam.reading == Reading::kEcho || beam.reading == Reading::kNearer) last_return = scans_;
+  }
+}
+
+SectorGate::Sight SectorGate::mark(const Scan& scan, bool is_view, double max_body_m,
+                                   BeamMask& blocked) {
   const BeamFan fan = scan.fan();
   if (fan.count != fan_.count || fan.first_rad != fan_.first_rad || fan.step_rad != fan_.step_rad) {
     aim(fan);
   }
-  for (Beam& beam : beams_) {
-    const float range_m = scan.measured_m(beam.index);
-    // "Too close" is anywhere below the scanner's least range.
-    const float at_most_m = range_m == -kInff ? std::max(scan.range_min_m, 0.0F) : range_m;
-    beam.reading = !(range_m < kInff)                 ? Reading::kNoReturn
-                   : at_most_m < beam.band.nearest_m  ? Reading::kNearer
-                   : std::isinf(beam.band.farthest_m) ? Reading::kUnbounded
-                   : range_m <= beam.band.farthest_m  ? Reading::kEcho
-                   // A body at the least range is too close in one scan, and measured in the next.
-                   : beam.band.nearest_m == 0 && range_m <= scan.range_min_m + beam.band.farthest_m
-                       ? Reading::kEcho
-                       : Reading::kBeyond;
-  }
-  close_openings();
+  read(scan);
+  close_openings(is_view);
   find_openings();
 
   std::size_t scene = 0;
@@ -118,8 +137,8 @@ SectorGate::Sight SectorGate::mark(const Scan& scan, double max_body_m, BeamMask
                      : beam.reading != Reading::kNearer;
     if (is_blocked) blocked[beam.index] = 1;
     const float range_m = scan.measured_m(beam.index);
-    if (beam.is_open ||
-        (range_m > max_body_m && range_m < kInff && beam.reading != Reading::kEcho)) {
+    const bool is_far = range_m > max_body_m && range_m < kInff;
+    if (beam.reading != Reading::kEcho && (beam.is_open || is_far)) {
       ++scene;
       hidden_scene += is_blocked ? 1 : 0;
     }
@@ -130,7 +149,7 @@ SectorGate::Sight SectorGate::mark(const Scan& scan, double max_body_m, BeamMask
   return {static_cast<double>(scene) >= enough, static_cast<double>(hidden_scene) >= enough};
 }
 
-void SectorGate::close_openings() {
+void SectorGate::close_openings(bool is_view) {
   for (Opening& opening : openings_) {
     int beams = 0;
     int echoes = 0;
@@ -139,13 +158,17 @@ void SectorGate::close_openings() {
       beams += std::isfinite(beam.band.farthest_m) ? 1 : 0;
       echoes += beam.reading == Reading::kEcho ? 1 : 0;
     }
-    const bool is_filled = 3 * echoes >= 2 * beams;
-    opening.scans_filled = is_filled ? opening.scans_filled + 1 : 0;
-    if (!is_filled) opening.scans = std::min(opening.scans + 1, kConvincingScans);
+    if (3 * echoes < 2 * beams) {
+      opening.scans = std::min(opening.scans + 1, kConvincingScans);
+      opening.views_filled = 0;
+    } else if (opening.scans < kConvincingScans) {
+      opening.views_filled = kViewsToClose;  // A glimpse past the body ends as quickly as it came.
+    } else if (is_view) {
+      ++opening.views_filled;
+    }
   }
-  // A glimpse past the body ends as quickly as it came.
   const auto has_closed = [](const Opening& opening) {
-    return opening.scans_filled >= opening.scans;
+    return opening.views_filled >= kViewsToClose;
   };
   openings_.erase(std::remove_if(openings_.begin(), openings_.end(), has_closed), openings_.end());
   for (Beam& beam : beams_) {
@@ -204,7 +227,7 @@ void SectorGate::open(std::size_t first, std::size_t last) {
       });
   for (auto other = overlapping; other != openings_.end(); ++other) {
     made = {std::min(made.first_deg, other->first_deg), std::max(made.last_deg, other->last_deg),
-            std::max(made.scans, other->scans), std::max(made.scans_filled, other->scans_filled)};
+            std::max(made.scans, other->scans), std::max(made.views_filled, other->views_filled)};
   }
   openings_.erase(overlapping, openings_.end());
   openings_.push_back(made);

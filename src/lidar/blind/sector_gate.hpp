@@ -10,14 +10,13 @@ namespace navmend::lidar {
 ///
 /// A return that is nearer than the body is a measurement. One that is farther is a mixed return or
 /// a ghost of the body's, unless a stretch of such returns shows that the body has gone there. That
-/// stretch is then *open*, and all in it is a measurement until the body's echo fills it again.
+/// stretch is then *open*, and all in it is a measurement until the body's echo has filled it again
+/// while the scene moved.
 class SectorGate {
  public:
-  /// What a beam that no band covers gives up.
-  enum class Unknown : std::uint8_t {
-    kAll,       ///< All but what is nearer than the nearest band's echo.
-    kNoReturn,  ///< Only the lack of a return, as if the body were silent there.
-  };
+  /// What is masked if no band reaches into the sector. If one does, a beam without a band is taken
+  /// for the fringe of an echo beside it, or else for a silent part.
+  enum class Unknown : std::uint8_t { kAll, kNoReturn };
 
   SectorGate(const Sector& sector, const Body& body, Unknown unknown);
 
@@ -33,7 +32,8 @@ class SectorGate {
   };
 
   /// Sets the flags of the beams that the body blocks. A range over `max_body_m` is scene.
-  Sight mark(const Scan& scan, double max_body_m, BeamMask& blocked);
+  /// `is_view` says that the scene has changed (see ViewFilter).
+  Sight mark(const Scan& scan, bool is_view, double max_body_m, BeamMask& blocked);
 
  private:
   struct Band {
@@ -61,11 +61,12 @@ class SectorGate {
     double first_deg = 0;  ///< Offsets, like a beam's.
     double last_deg = 0;
     int scans = 0;
-    int scans_filled = 0;  ///< In a row, by the body's echo.
+    int views_filled = 0;  ///< In a row, by the body's echo.
   };
 
   void aim(const BeamFan& fan);
-  void close_openings();
+  void read(const Scan& scan);
+  void close_openings(bool is_view);
   void find_openings();
   void open(std::size_t first, std::size_t last);
 
@@ -77,6 +78,8 @@ class SectorGate {
   std::vector<Beam> beams_;  ///< Of that fan, counter-clockwise.
   std::vector<Opening> openings_;
   int scans_without_echo_ = 0;
+  std::int64_t scans_ = 0;
+  std::vector<std::int64_t> last_returns_;  ///< For each degree, the last scan with a near return.
 };
 
 }  // namespace navmend::lidar
