@@ -57,7 +57,8 @@ class Engine(_Engine[Row]):
         """Also forecasts and watches a stream from now on.
 
         Its rows then give a table STREAM_forecast. An event gives the row STREAM_alarm twice: at
-        once, and `settled` with its final kind and size.
+        once, and `settled` with its final kind and size. Scans that are pushed are held against
+        it, and against the option `map`, and give rows STREAM_fit.
         """
         self._engine.follow(stream, kind)
 

@@ -97,6 +97,14 @@ inline std::array<Column, 8> columns_of(io::ForecastRow& row) {
            {"lon_deg", &row.place.lon_deg}}};
 }
 
+inline std::array<Column, 5> columns_of(PoseCheck& check) {
+  return {{{"time_s", &check.time},
+           {"map_fit", &check.map_fit},
+           {"error_m", &check.error_m},
+           {"least_error_m", &check.least_error_m},
+           {"lost", &check.is_lost}}};
+}
+
 inline std::array<Column, 6> columns_of(track::Alarm& alarm) {
   return {{{"time_s", &alarm.time},
            {"kind", &alarm.kind},

@@ -42,15 +42,21 @@ py::dict table_of_steps(const Forecast& forecast) {
   return forecast_table(steps);
 }
 
+py::dict row_for(Sample& made) {
+  if (const auto* forecast = made.get<Forecast>()) return table_of_steps(*forecast);
+  if (auto* check = made.get<PoseCheck>()) return scalars_of(*check);
+  auto* alarm = made.get<Alarm>();
+  if (alarm == nullptr) return row_of(made.value);
+  py::dict row = scalars_of(*alarm);
+  if (const std::optional<Pose2>& pose = alarm->true_pose) {
+    row["true_pose"] = py::make_tuple(pose->x_m, pose->y_m, pose->yaw_rad);
+  }
+  return row;
+}
+
 py::list as_rows(AllMade&& all) {
   py::list rows;
-  for (Sample& made : all) {
-    const Forecast* forecast = made.get<Forecast>();
-    Alarm* alarm = made.get<Alarm>();
-    rows.append(py::make_tuple(made.stream->name, forecast != nullptr ? table_of_steps(*forecast)
-                                                  : alarm != nullptr  ? scalars_of(*alarm)
-                                                                      : row_of(made.value)));
-  }
+  for (Sample& made : all) rows.append(py::make_tuple(made.stream->name, row_for(made)));
   return rows;
 }
 

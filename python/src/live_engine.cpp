@@ -8,6 +8,7 @@
 #include "navmend/jobs/file_guard.hpp"
 #include "navmend/jobs/scan_files.hpp"
 #include "navmend/report/fixes.hpp"
+#include "navmend/report/pose_checks.hpp"
 #include "navmend/report/scan_repair.hpp"
 #include "navmend/report/tracks.hpp"
 #include "navmend/report/wiring.hpp"
@@ -69,8 +70,9 @@ void LiveEngine::follow(const std::string& stream, Kind kind, Monitor& monitor) 
   if (kind != Kind::kPose && kind != Kind::kOdometry && kind != Kind::kFix) {
     throw UsageError("a track is made of poses, of odometry or of fixes");
   }
-  engine_->follow(stream_named(stream, kind, monitor),
-                  node::track_options(options_.of(stream), options_.defaults));
+  engine::TrackOptions track = node::track_options(options_.of(stream), options_.defaults);
+  jobs::load_map(track.lost);
+  engine_->follow(stream_named(stream, kind, monitor), track);
 }
 
 std::vector<Sample> LiveEngine::push(const std::string& stream, Sample sample,
@@ -113,11 +115,15 @@ report::Json LiveEngine::summary() {
   add(engine_->fill_stages());
   add(engine_->fix_stages());
   add(engine_->track_stages());
+  for (const auto& [name, stage] : engine_->track_stages()) {
+    streams[name].update(
+        report::summarize(stage->scan_summary(), options_.of(name).track.lost).data);
+  }
   const engine::Wiring& wiring = engine_->wiring();
   for (const auto& [name, own] : streams.items()) {
     const bool is_bridged = engine_->fix_stages().count(name) > 0;
     const std::string& wheels = options_.of(name).track.wheels;
-    own.update((is_bridged ? report::summarize(wiring, kEveryAid)
+    own.update((is_bridged ? report::summarize(wiring, kFixAids)
                            : report::summarize(wiring, {Aid::kWheels}, name, wheels))
                    .data);
   }

@@ -9,11 +9,6 @@ namespace {
 constexpr Duration kMaxStaleness = std::chrono::seconds(2);
 constexpr std::size_t kMaxWaiting = 5'000;
 
-/// "odom" as REP 105 names it, or a form such as "robot1/odom" or "odom_combined".
-bool is_odometry_frame(std::string_view frame) {
-  return frame.find("odom") != std::string_view::npos;
-}
-
 }  // namespace
 
 void ScanPlacer::push(Sample sample, std::string_view wheels) {
@@ -67,7 +62,7 @@ std::optional<Pose2> ScanPlacer::mount_of(const Sample& scan) const {
   // The base is the highest frame that the scanner hangs on, below any odometry or map frame.
   const std::vector<std::string_view> frames = tree_.ancestry(scan.frame);
   const auto is_world = [](std::string_view frame) {
-    return is_odometry_frame(frame) || frame == "map" || frame == "world";
+    return is_odometry_frame(frame) || is_map_frame(frame) || frame == "world";
   };
   const std::string_view base = *(std::find_if(frames.begin() + 1, frames.end(), is_world) - 1);
   if (base == scan.frame) return std::nullopt;

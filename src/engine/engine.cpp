@@ -64,6 +64,8 @@ void Engine::declare(const StreamPtr& stream, const StreamOptions& own) {
   const std::string& name = (is_masked ? stream->made_from : stream)->name;
 
   if (stream->kind == Kind::kScan && fill_stages_.count(name) == 0) {
+    if (match_stages_.count(name) > 0)
+      throw UsageError(name + " must be declared before its first scan");
     auto mask = is_masked ? nullptr : std::make_unique<MaskStage>(stream, own.scan, forwarding());
     const StreamPtr masked = mask ? mask->output() : stream;
     const lidar::FillOptions& options = own.scan.fill;
@@ -89,13 +91,33 @@ const TrackStage& Engine::follow(const StreamPtr& stream, const TrackOptions& op
                                  track::Listeners listeners) {
   const std::string& name = stream->name;
   if (track_stages_.count(name) > 0) throw UsageError(name + " is followed already");
-  return add(track_stages_, name,
-             std::make_unique<TrackStage>(stream, options, forwarding(), std::move(listeners)),
-             [this, name, wheels = options.wheels](const Sample& sample, bool /*is_aid*/) {
-               return sample.stream->name == name ||
-                      (sample.get<Odometry>() != nullptr &&
-                       sample.stream->name == wiring_.stream_for(Aid::kWheels, name, wheels));
-             });
+  auto stage = std::make_unique<TrackStage>(stream, options, forwarding(), std::move(listeners));
+  const bool takes_scans = stage->takes_scans();
+  tracks_take_scans_ = tracks_take_scans_ || takes_scans;
+  const auto takes = [=, wheels = options.wheels](const Sample& sample, bool /*is_aid*/) {
+    const Stream& own = *sample.stream;
+    if (own.name == name) return true;
+    if (sample.get<Odometry>() != nullptr)
+      return own.name == wiring_.stream_for(Aid::kWheels, name, wheels);
+    if (!takes_scans) return false;
+    if (sample.get<MapUpdate>() != nullptr) return own.name == wiring_.stream_for(Aid::kMap);
+    return (own.role == Role::kMasked || own.role == Role::kMatched) &&
+           own.made_from->name == wiring_.stream_for(Aid::kScanner);
+  };
+  return add(track_stages_, name, std::move(stage), takes);
+}
+
+void Engine::match_for_tracks(const StreamPtr& stream) {
+  const std::string& name = (stream->made_from ? stream->made_from : stream)->name;
+  if (match_stages_.count(name) > 0 || name != wiring_.stream_for(Aid::kScanner)) return;
+  if (!stream->made_from && mask_stages_.count(name) == 0) {
+    add(mask_stages_, name,
+        std::make_unique<MaskStage>(stream, options_.of(name).scan, forwarding()),
+        samples_of<Scan>(name));
+  }
+  const StreamPtr masked = stream->made_from ? stream : mask_stages_.at(name)->output();
+  add(match_stages_, name, std::make_unique<MatchStage>(*masked, std::nullopt, forwarding()),
+      samples_of<Scan>(masked->name));
 }
 
 void Engine::take(Sample sample) {
@@ -112,6 +134,7 @@ void Engine::drain(bool is_preview) {
   while (std::optional<Sample> sample = placer_.pop()) {
     if (!is_preview) {
       if (options_.repairs_every_stream) declare(sample->stream);
+      if (tracks_take_scans_ && sample->get<Scan>() != nullptr) match_for_tracks(sample->stream);
       advance_to(sample->log_time);
     }
     const bool is_aid = wiring_.keep_aids(*sample);

@@ -87,7 +87,7 @@ void FixLedger::add_measured(const gnss::Receipt& receipt) {
 void FixLedger::add_aid_faults(const gnss::Receipt& receipt) {
   constexpr double kLongestPauseS = 10;
   const Time time = receipt.fix.time;
-  for (const Aid aid : kEveryAid) {
+  for (const Aid aid : kFixAids) {
     const gnss::AidFault fault = receipt.aid_faults[aid];
     if (fault == gnss::AidFault::kNone || !(gnss::drops_aid(fault) || receipt.replaced)) continue;
     AidFaultRun& run = open_faults_[static_cast<std::size_t>(aid)];

@@ -85,23 +85,26 @@ bool Wiring::is_named(const Stream& stream) const {
 }
 
 void Wiring::hear(const Sample& sample) {
-  if (sample.stream->is_added()) return;
-  if (sample.get<Odometry>() != nullptr) add(sample, Aid::kWheels);
+  const StreamPtr& stream = sample.stream->made_from ? sample.stream->made_from : sample.stream;
+  if (stream->is_added()) return;
+  if (sample.get<Scan>() != nullptr) add(sample, stream, Aid::kScanner);
+  if (sample.get<MapUpdate>() != nullptr) add(sample, stream, Aid::kMap);
+  if (sample.get<Odometry>() != nullptr) add(sample, stream, Aid::kWheels);
   if (const Imu* imu = sample.get<Imu>()) {
-    if (std::isfinite(imu->gyro_radps[2])) add(sample, Aid::kGyro);
-    if (std::isfinite(imu->accel_mps2[2])) add(sample, Aid::kAccelerometer);
-    if (std::isfinite(imu->mag_ut[0])) add(sample, Aid::kCompass);
+    if (std::isfinite(imu->gyro_radps[2])) add(sample, stream, Aid::kGyro);
+    if (std::isfinite(imu->accel_mps2[2])) add(sample, stream, Aid::kAccelerometer);
+    if (std::isfinite(imu->mag_ut[0])) add(sample, stream, Aid::kCompass);
   }
 }
 
-void Wiring::add(const Sample& sample, Aid aid) {
-  const Stream& stream = *sample.stream;
+void Wiring::add(const Sample& sample, const StreamPtr& offered, Aid aid) {
+  const Stream& stream = *offered;
   const auto is_same = [&](const Candidate& known) {
     return known.aid == aid && known.stream->name == stream.name;
   };
   if (std::any_of(candidates_.begin(), candidates_.end(), is_same)) return;
 
-  Candidate candidate{sample.stream, aid};
+  Candidate candidate{offered, aid};
   if (is_named(stream)) {
     candidate.rank = -1;
   } else if (is_ground_truth(stream)) {

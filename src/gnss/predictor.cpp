@@ -186,7 +186,7 @@ AidFaults Predictor::aid_faults(bool is_lost) const noexcept {
   AidFaults faults = reckoner_.faults();
   if (!is_lost) return faults;
   faults.raise(start_.reckoning.faults());
-  for (const Aid aid : kEveryAid) {
+  for (const Aid aid : kFixAids) {
     if (!aids_help() && (aid_.sensors & bit_of(aid)) != 0) faults.raise(aid, AidFault::kNoHelp);
   }
   return faults;

@@ -116,6 +116,8 @@ Log::Log(const std::vector<fs::path>& paths, const ReadOptions& options, Monitor
 
 Log::~Log() = default;
 
+void Log::compose(std::string stream) { state_->asked_streams.push_back(std::move(stream)); }
+
 std::unique_ptr<Source> Log::open(Needs needs) const {
   std::vector<std::unique_ptr<Source>> sources;
   for (Input input : state_->inputs) {

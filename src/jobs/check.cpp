@@ -134,7 +134,7 @@ report::Summary check(const Files& files, const CheckOptions& options, Monitor& 
   for (const StreamCount& counted : listed) {
     report::add_to_stream(summary, counted.stream->name, summarize(counted, scans, surveys));
   }
-  summary.append(report::summarize(wiring, kEveryAid));
+  summary.append(report::summarize(wiring, kFixAids));
   show_findings(summary, start_of(census));
   if (sketch) summary.charts = sketch->finish();
   summary.text += save_sectors(scans, selection, options);

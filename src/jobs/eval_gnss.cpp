@@ -51,7 +51,7 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
       read_placed(log, wiring, "Reading", io::kValuesOnly, [](Sample&& /*sample*/) {});
   const Selection selection(log, census, options.log.streams);
   const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
-  const bool has_sensors = std::any_of(kEveryAid.begin(), kEveryAid.end(),
+  const bool has_sensors = std::any_of(kFixAids.begin(), kFixAids.end(),
                                        [&](Aid aid) { return !wiring.stream_for(aid).empty(); });
 
   const engine::FixOptions& own = options.fix.of(fixes.stream->name);
@@ -82,7 +82,7 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   summary.data = {{"stream", fixes.stream->name}};
   summary.text =
       fmt::format("Horizontal errors on gaps cut into {}\n", printable(fixes.stream->name));
-  summary.append(report::summarize(wiring, kEveryAid));
+  summary.append(report::summarize(wiring, kFixAids));
   summary.append(report::summarize(lengths));
   if (lengths.size() < options.gaps_s.size()) {
     summary.text +=

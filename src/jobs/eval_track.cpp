@@ -14,7 +14,7 @@ void describe(EvalTrackOptions& options, OptionTable& table) {
 
 report::Summary eval_track(const Files& files, const EvalTrackOptions& options, Monitor& monitor) {
   protect_files(files, options.trial);
-  const TrackLog log(files, options.log, monitor);
+  const TrackLog log(files, options.log, monitor, {});
   constexpr std::size_t kMostPoses = 2'000'000;  // More than a trial uses, even at 200 Hz.
   std::vector<Pose> poses;
   log.read_poses("Loading", [&poses](const Pose& pose) {

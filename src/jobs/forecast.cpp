@@ -22,7 +22,7 @@ io::ForecastRow forecast_row(const Forecast& forecast, std::size_t index) {
 
 report::Summary forecast(const Files& files, const ForecastOptions& options, Monitor& monitor) {
   protect_files(files, io::FileKind::kTrackTable, options.forecast);
-  TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor, {});
   const track::ForecastOptions& own = options.forecast.of(log.stream().name);
   std::optional<io::ForecastTable> table;
   if (!writes_to_memory(files)) {

@@ -74,6 +74,7 @@ report::Summary run_node(node::Transport& transport, const Files& files,
   std::vector<node::Topic> topics = node::plan_topics(options, transport, monitor);
   std::set<std::filesystem::path> saved_maps;
   for (node::Topic& topic : topics) {
+    if (topic.is_watched) load_map(topic.options.track.lost);
     if (topic.kind != Kind::kScan) continue;
     load_scan_files(topic.options.repair.scan, monitor);
     claim_map_file(topic.options.repair.scan, saved_maps);

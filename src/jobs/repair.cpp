@@ -5,6 +5,7 @@
 #include <set>
 
 #include "jobs/bag_copy.hpp"
+#include "jobs/start_in_map.hpp"
 #include "navmend/base/text.hpp"
 #include "navmend/engine/scan_survey.hpp"
 #include "navmend/jobs/scan_files.hpp"
@@ -25,6 +26,7 @@ struct Survey {
   Census census{};
   std::map<std::string, engine::ScannerProfile> scans{};
   BagCopy copy{};
+  StartInMap starts{};
 };
 
 /// Counts the streams, finds each scanner's body, and shows a table its columns.
@@ -34,6 +36,7 @@ Survey survey(const io::Log& log, const RepairOptions& options, Sink* table) {
   found.census = read_placed(log, found.wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
     if (table != nullptr) table->preview(sample);
     found.copy.survey(sample);
+    found.starts.add(sample);
     const Scan* scan = sample.get<Scan>();
     if (scan == nullptr || sample.stream->is_added()) return;
     const std::string& name = sample.stream->name;
@@ -72,6 +75,7 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
     const lidar::FillOptions& fill = own.scan.fill;
     if (fill.model) fill.model->require_scanner(profile.fan, stream->name);
     claim_map_file(own.scan, saved_maps);
+    if (fill.map && !fill.initial_pose) own.scan.fill.initial_pose = found.starts.of(stream->name);
     own.scan.surveyed = profile.mask(fill, options.causal);
     options.streams[stream->name] = std::move(own);
   }
@@ -129,7 +133,7 @@ report::Summary summarize(const engine::Engine& engine, const Survey& found,
     report::add_to_stream(summary, name, report::summarize(stage->summary()));
   }
   summary.append(engine.fix_stages().empty() ? report::summarize(engine.wiring(), {Aid::kWheels})
-                                             : report::summarize(engine.wiring(), kEveryAid));
+                                             : report::summarize(engine.wiring(), kFixAids));
   show_findings(summary, start_of(found.census));
   summary.text += fmt::format("\nWrote {}\n", printable(output.string()));
   return summary;

@@ -30,6 +30,11 @@ void load_scan_files(engine::ScanOptions& options, Monitor& monitor) {
   validate(fill);
 }
 
+void load_map(engine::LostOptions& options) {
+  if (options.map_file)
+    options.map = std::make_shared<OccupancyGrid>(io::read_map(*options.map_file));
+}
+
 void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem::path>& claimed) {
   if (!options.fill.save_map_file) return;
   const std::filesystem::path& yaml_file = *options.fill.save_map_file;

@@ -4,29 +4,79 @@
 
 #include <algorithm>
 
+#include "navmend/base/affixes.hpp"
 #include "navmend/base/text.hpp"
+#include "navmend/data/tf_chain.hpp"
 #include "navmend/report/tracks.hpp"
 #include "navmend/report/wiring.hpp"
 
 namespace navmend::jobs {
 
-TrackLog::TrackLog(const Files& files, const LogOptions& options, Monitor& monitor)
+TrackLog::TrackLog(const Files& files, const LogOptions& options, Monitor& monitor,
+                   const Needs& needs)
     : wiring_(options), monitor_(monitor), log_(open_log(files, options, monitor)) {
-  engine::PoseTap tap;
-  const auto survey = [&](Sample&& sample) {
-    census_.add(sample);
-    wiring_.hear(sample);
-    const std::optional<Pose> pose = tap.take(sample);
-    if (!pose || !std::isfinite(pose->x_m + pose->y_m)) return;
-    has_height_[sample.stream->name] |= std::isfinite(pose->z_m);
-  };
-  for (const StreamPtr& stream : log_.read("Reading", io::kValuesOnly, survey))
-    census_.declare(stream);
-  stream_ = pick(Selection(log_, census_, options.streams));
+  survey(needs.masks);
+  const Selection selection(log_, census_, options.streams);
+  const std::vector<StreamPtr> tracks = selection.all({Kind::kPose, Kind::kFix, Kind::kOdometry});
+  const auto is_named = [this](const StreamPtr& stream) { return wiring_.is_named(*stream); };
+  const bool takes_tf = needs.robot_in_map && std::none_of(tracks.begin(), tracks.end(), is_named);
+  if (const std::optional<std::string> chain = takes_tf ? robot_in_map() : std::nullopt) {
+    if (census_.find(*chain) == nullptr) {
+      log_.compose(*chain);
+      survey(nullptr);
+    }
+    if (has_height_.count(*chain) > 0) stream_ = census_.find(*chain)->stream;
+  }
+  if (!stream_) stream_ = pick(selection);
   if (has_height_.count(stream_->name) == 0) {
     throw InputError({log_.name()}, fmt::format("{} has no measured position", stream_->name),
                      "a track is made of poses, of odometry with x and y, or of fixes");
   }
+}
+
+void TrackLog::survey(const PerStream<engine::MaskOptions>* masks) {
+  engine::PoseTap tap;
+  std::map<std::string, engine::ScanSurvey> scanners;
+  census_ = read_placed(log_, wiring_, "Reading", io::kValuesOnly, [&](Sample&& sample) {
+    const std::string& name = sample.stream->name;
+    const Scan* scan = sample.get<Scan>();
+    if (masks != nullptr && scan != nullptr && name == wiring_.stream_for(Aid::kScanner)) {
+      if (scanners.count(name) == 0) scanners.emplace(name, masks->of(name));
+      scanners.at(name).add(*scan);
+    }
+    const std::optional<Pose> pose = tap.take(sample);
+    if (pose && std::isfinite(pose->x_m + pose->y_m)) has_height_[name] |= std::isfinite(pose->z_m);
+  });
+  for (auto& [name, scanner] : scanners) {
+    engine_options_.streams[name].scan.surveyed = scanner.profile().mask({}, /*causal=*/true);
+  }
+}
+
+/// REP 105 has a localizer move the odometry's frame in the map, and the wheels the base in that.
+std::optional<std::string> TrackLog::robot_in_map() const {
+  std::vector<TfChain> links;
+  for (const StreamCount& counted : census_.streams()) {
+    if (counted.stream->role == Role::kTfPose)
+      links.push_back(*TfChain::named(counted.stream->name));
+  }
+  const auto rank = [](const std::string& frame) {
+    return ends_with(frame, "base_link") ? 0 : (frame.find("base") != std::string::npos ? 1 : 2);
+  };
+  std::optional<std::pair<int, std::string>> best;
+  const auto offer = [&](const std::string& map, const std::string& base) {
+    const std::pair candidate(rank(base), fmt::format("/tf:{}:{}", map, base));
+    if (!best || candidate < *best) best = candidate;
+  };
+  for (const TfChain& top : links) {
+    if (!is_map_frame(top.ancestor())) continue;
+    if (rank(top.descendant()) < 2) offer(top.ancestor(), top.descendant());
+    for (const TfChain& link : links) {
+      if (link.ancestor() == top.descendant() && is_odometry_frame(link.ancestor())) {
+        offer(top.ancestor(), link.descendant());
+      }
+    }
+  }
+  return best ? std::optional(best->second) : std::nullopt;
 }
 
 StreamPtr TrackLog::pick(const Selection& selection) const {
@@ -57,11 +107,14 @@ const engine::TrackStage& TrackLog::play(std::string_view step, const engine::Tr
     if (charts != nullptr) charts->add_to_track(made);
     if (emit) emit(std::move(made));
   };
-  engine_.emplace(engine::declared_only(), emit_drawn, wiring_);
+  engine_.emplace(engine_options_, emit_drawn, wiring_);
   const engine::TrackStage& stage = engine_->follow(
       stream_, options, charts != nullptr ? charts->follow(stream_->name) : std::move(listeners));
   log_.read(step, io::kValuesOnly, [&](Sample&& sample) {
-    if (!engine::is_track(*sample.stream)) return;
+    const Stream& stream = *sample.stream;
+    const bool serves_scans =
+        stream.kind == Kind::kOther || engine_options_.streams.count(stream.name) > 0;
+    if (!engine::is_track(stream) && !(serves_scans && stage.takes_scans())) return;
     if (charts != nullptr) charts->add_to_track(sample);
     engine_->push(std::move(sample));
   });
@@ -99,7 +152,10 @@ report::Summary TrackLog::thresholds(const track::TrackSummary& summary,
   if (!shortfall.empty() && per_hour != track::WatchOptions::kUsualFalseAlarmsPerHour) {
     monitor_.warn(fmt::format("{}: {}", log_.name(), shortfall));
   }
-  made.append(report::summarize(wiring_, {Aid::kWheels}, stream_->name, options.wheels));
+  made.append(engine_options_.streams.empty() || !options.lost.uses_scans
+                  ? report::summarize(wiring_, {Aid::kWheels}, stream_->name, options.wheels)
+                  : report::summarize(wiring_, {Aid::kWheels, Aid::kScanner, Aid::kMap},
+                                      stream_->name, options.wheels));
   return made;
 }
 

@@ -58,7 +58,7 @@ void describe(TrainTrackOptions& options, OptionTable& table) {
 report::Summary train_track(const Files& files, const TrainTrackOptions& options,
                             Monitor& monitor) {
   protect_files(files, io::FileKind::kTrackModel, options.track);
-  TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor, {/*robot_in_map=*/true});
   engine::TrackOptions track = options.track.of(log.stream().name);
   track.emits_forecasts = false;
   OutputFile file(files.output);

@@ -2,15 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "navmend/engine/alarm_findings.hpp"
 #include "navmend/io/track_tables.hpp"
 #include "navmend/jobs/memory.hpp"
+#include "navmend/jobs/scan_files.hpp"
 #include "navmend/jobs/track_log.hpp"
+#include "navmend/report/pose_checks.hpp"
 #include "navmend/report/tracks.hpp"
 
 namespace navmend::jobs {
 
+void describe(WatchedTrack& options, OptionTable& table) {
+  describe(static_cast<engine::TrackOptions&>(options), table);
+  describe(options.lost, table);
+}
+
 void describe(WatchOptions& options, OptionTable& table) {
   describe(options.track.defaults, table);
+  describe(options.masks.defaults, table);
   table.add("fail_on_alarm", options.fail_on_alarm, "Exit with status 1 if there is an alarm")
       .flag();
   describe(options.log, table);
@@ -19,8 +28,9 @@ void describe(WatchOptions& options, OptionTable& table) {
 report::Summary watch(const Files& files, const WatchOptions& options, Monitor& monitor) {
   constexpr std::size_t kMostInSummary = 1000;
   protect_files(files, io::FileKind::kTrackTable, options.track);
-  TrackLog log(files, options.log, monitor);
+  TrackLog log(files, options.log, monitor, {/*robot_in_map=*/true, &options.masks});
   engine::TrackOptions track = options.track.of(log.stream().name);
+  load_map(track.lost);
   track.emits_forecasts = !files.report.empty();
   std::optional<io::AlarmTable> table;
   if (!writes_to_memory(files)) table.emplace(files.output);
@@ -39,15 +49,21 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
     }
   };
   report::Charts charts;
-  const track::TrackSummary seen =
-      log.play("Watching", track, write, files.report.empty() ? nullptr : &charts).summary();
+  const engine::TrackStage& stage =
+      log.play("Watching", track, write, files.report.empty() ? nullptr : &charts);
+  const track::TrackSummary seen = stage.summary();
   if (table) table->commit();
 
   report::Summary summary = log.titled(
       fmt::format("Watched {}; the alarms are in {}", log.stream().name, files.output.string()),
       report::summarize(seen));
-  summary.append(report::summarize(seen, first_alarms, log.first()));
+  summary.append(report::summarize(seen, first_alarms, log.start()));
+  summary.append(report::summarize(stage.scan_summary(), track.lost));
   summary.append(log.thresholds(seen, track));
+  for (const Alarm& alarm : first_alarms) {
+    summary.findings.emplace_back(engine::finding_of(alarm, log.last())).stream = log.stream().name;
+  }
+  show_findings(summary, log.start());
   summary.charts = charts.data();
   summary.failed = options.fail_on_alarm && !first_alarms.empty();
   return summary;
@@ -55,14 +71,22 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
 
 Command watch_command() {
   return {"watch",
-          "Raise an alarm when the pose jumps, scatters, freezes, drifts or turns",
+          "Say when the robot is lost, its wheels slip, or its pose jumps, freezes or drifts",
+          "# A Nav2 bag: the robot in the map, against its scans\n"
+          "navmend watch run.mcap -o alarms.csv\n"
+          "# Poses against the wheels alone\n"
           "navmend watch poses.csv wheels.csv -o alarms.csv\n"
           "# In a script, with what a good drive has taught\n"
           "navmend watch poses.csv wheels.csv --model robot.model --fail-on-alarm -o alarms.csv",
           Command::Inputs::kLogs,
           Command::Output::kLog,
           describe_defaults<WatchOptions>,
-          run_with_sections<WatchOptions, &WatchOptions::track, watch>};
+          [](const Files& files, const Settings& settings, Monitor& monitor) {
+            auto options = settings.read<WatchOptions>();
+            settings.read_sections(options.track);
+            settings.read_sections(options.masks);
+            return watch(files, options, monitor);
+          }};
 }
 
 }  // namespace navmend::jobs

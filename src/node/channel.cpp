@@ -23,16 +23,19 @@ void Channel::start() {
 void Channel::work(Delivery&& delivery) {
   if (std::exchange(era_, std::nullopt) != delivery.era) {
     start();
-    static_tf_ = nullptr;
+    static_tf_ = map_ = nullptr;
   }
   const Time now = delivery.sample.log_time;
   received_ = delivery.received;
-  if (delivery.static_tf != static_tf_) {
-    static_tf_ = delivery.static_tf;
-    Sample links = *static_tf_;
-    links.log_time = now;
-    engine_->push(std::move(links));
-  }
+  const auto push_if_new = [&](const std::shared_ptr<const Sample>& latched,
+                               std::shared_ptr<const Sample>& known) {
+    if (!latched || std::exchange(known, latched) == latched) return;
+    Sample sample = *latched;
+    sample.log_time = now;
+    engine_->push(std::move(sample));
+  };
+  push_if_new(delivery.static_tf, static_tf_);
+  push_if_new(delivery.map, map_);
   if (delivery.sample.stream) {
     engine_->push(std::move(delivery.sample));
   } else {

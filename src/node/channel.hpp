@@ -58,6 +58,7 @@ class Channel {
   std::unique_ptr<engine::Engine> engine_;
   std::optional<std::size_t> era_ = 0;  ///< Empty while the work is under way, or if it threw.
   std::shared_ptr<const Sample> static_tf_;
+  std::shared_ptr<const Sample> map_;
   Steady::time_point received_;  ///< A causal stage holds nothing back.
 
   mutable std::mutex mutex_;

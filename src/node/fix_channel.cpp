@@ -4,7 +4,7 @@ namespace navmend::node {
 
 FixChannel::FixChannel(Transport& transport, const Topic& topic,
                        const engine::WiringOptions& wiring, EstimatesAs estimates_as)
-    : Channel(topic, wiring, {kEveryAid.begin(), kEveryAid.end()}),
+    : Channel(topic, wiring, {kFixAids.begin(), kFixAids.end()}),
       bridged_(transport, topic, Role::kBridged, estimates_as) {
   start();
 }

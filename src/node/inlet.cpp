@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "navmend/base/text.hpp"
+#include "navmend/rosmsg/map.hpp"
 
 namespace navmend::node {
 namespace {
@@ -26,12 +27,14 @@ std::optional<Sample> Inlet::read(std::string_view type_name, std::string_view b
   if (type_name != type_name_) learn_type(type_name);
   Sample sample;
   sample.log_time = now;
-  if (type_ == nullptr || !type_->decode(bytes, ros_, sample) || !is_usable(sample)) {
+  const bool is_decoded = takes_maps() ? rosmsg::decode_map(bytes, ros_, sample)
+                                       : type_ != nullptr && type_->decode(bytes, ros_, sample);
+  if (!is_decoded || !is_usable(sample)) {
     invalid_.add();
     return std::nullopt;
   }
   sample.stream = stream_;
-  sample.raw = std::make_shared<std::string>(bytes);
+  if (!topic_.is_map) sample.raw = std::make_shared<std::string>(bytes);
   if (auto* links = sample.get<TfLinks>()) links->is_static = topic_.is_static_tf;
   return sample;
 }
@@ -55,6 +58,8 @@ std::vector<Sample> Inlet::compose(const Delivery& tf) {
   return poses;
 }
 
+bool Inlet::takes_maps() const { return topic_.is_map && rosmsg::is_map_type(type_name_); }
+
 void Inlet::hear(Time now) {
   ++received_;
   last_heard_ = now;
@@ -63,11 +68,12 @@ void Inlet::hear(Time now) {
 void Inlet::learn_type(std::string_view type_name) {
   type_name_ = type_name;
   type_ = rosmsg::find_ros_type(type_name);
-  if (type_ != nullptr && !suits(*type_, topic_.kind)) type_ = nullptr;
-  if (type_ == nullptr) return;
-
+  if (type_ != nullptr && (topic_.is_map || !suits(*type_, topic_.kind))) type_ = nullptr;
   Stream stream;
   stream.name = topic_.name;
+  if (takes_maps()) stream_ = std::make_shared<Stream>(stream);
+  if (type_ == nullptr) return;
+
   stream.kind = type_->facts().kind;
   // A bag latches static links if it encodes them itself.
   if (!topic_.is_static_tf) {
@@ -84,13 +90,14 @@ void Inlet::report(Time now, Duration max_silence, rosmsg::Diagnostic& status) c
     if (!was_heard()) status.say(Level::kWarn, "silent: no moving links of tf join these frames");
   } else if (type_name_.empty()) {
     status.say(Level::kWarn, "silent: nothing has come");
-  } else if (type_ == nullptr) {
-    const std::string_view wanted = topic_.kind == Kind::kOther ? "tf" : to_string(topic_.kind);
+  } else if (type_ == nullptr && !takes_maps()) {
+    const std::string_view other = topic_.is_map ? "map" : "tf";
+    const std::string_view wanted = topic_.kind == Kind::kOther ? other : to_string(topic_.kind);
     status.say(Level::kError, fmt::format("{} is no {} message", printable(type_name_), wanted));
   } else if (invalid_.is_recent()) {
     status.say(Level::kWarn, "some messages are damaged");
   }
-  const bool should_repeat = was_heard() && !topic_.is_static_tf;
+  const bool should_repeat = was_heard() && !topic_.is_static_tf && !topic_.is_map;
   if (should_repeat && silence > max_silence) status.say(Level::kWarn, "silent");
   if (lost_.is_recent()) status.say(Level::kWarn, "messages are lost on the way");
 

@@ -30,12 +30,15 @@ class Inlet {
   [[nodiscard]] bool was_heard() const { return received_ > 0; }
 
   /// A topic of a usual name that nobody publishes is not.
-  [[nodiscard]] bool is_in_use() const { return topic_.is_named || !type_name_.empty(); }
+  [[nodiscard]] bool is_in_use() const {
+    return topic_.is_named || !type_name_.empty() || was_heard();
+  }
 
   void report(Time now, Duration max_silence, rosmsg::Diagnostic& status) const;
 
  private:
   void learn_type(std::string_view type_name);
+  [[nodiscard]] bool takes_maps() const;
 
   Topic topic_;
   rosmsg::Ros ros_;

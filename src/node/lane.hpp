@@ -20,6 +20,7 @@ struct Delivery {
   Steady::time_point received;
   std::size_t era = 0;                      ///< How often the clock has jumped.
   std::shared_ptr<const Sample> static_tf;  ///< All static links so far; null if there are none.
+  std::shared_ptr<const Sample> map{};      ///< The latest; null if none has come.
 };
 
 /// A thread that works off a bounded queue. When it is full, the oldest entry is dropped.

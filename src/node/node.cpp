@@ -91,7 +91,7 @@ struct Node::State {
     for (Route& route : routes) {
       const Topic& topic = route.inlet.topic();
       if (topic.chain) continue;
-      transport.subscribe({topic.name, topic.is_static_tf,
+      transport.subscribe({topic.name, topic.is_static_tf || topic.is_map,
                            [this, &route](auto type, auto bytes) { receive(route, type, bytes); },
                            [this, &route](std::size_t messages) {
                              const std::lock_guard lock(route.mutex);
@@ -119,14 +119,18 @@ struct Node::State {
     std::optional<Sample> sample = from.inlet.read(type, bytes, now());
     if (!sample) return;
     const Time stamp = sample->time();
-    std::optional<Sample> recorded = recorder ? sample : std::nullopt;
+    std::optional<Sample> recorded = recorder && !from.inlet.topic().is_map ? sample : std::nullopt;
     if (from.channel) sample = from.channel->take_at_once(std::move(*sample), received);
 
     const std::lock_guard lock(mutex);
     sample->log_time = clock.receive(stamp);
     from.inlet.hear(sample->log_time);
     const Topic& topic = from.inlet.topic();
-    const Delivery delivery{std::move(*sample), received, clock.era(), static_tf};
+    if (topic.is_map) {
+      map = std::make_shared<Sample>(std::move(*sample));
+      return;
+    }
+    const Delivery delivery{std::move(*sample), received, clock.era(), static_tf, map};
     if (from.lane) from.lane->post(delivery, /*urgent=*/true);
     if (recorded) {
       recorded->log_time = delivery.sample.log_time;
@@ -134,10 +138,14 @@ struct Node::State {
     }
     if (topic.is_static_tf) {
       static_tf = merge_static_tf(static_tf.get(), delivery.sample);
-    } else if (topic.is_aid()) {
-      for (Route& to : routes) {
-        if (to.lane && &to != &from) to.lane->post(delivery, false);
-      }
+    }
+    for (Route& to : routes) {
+      if (!to.lane || &to == &from || topic.is_static_tf) continue;
+      // A pose's lane matches the scans by itself, so that a slow filler holds up no alarm.
+      const bool is_held_against = topic.kind == Kind::kScan && to.inlet.was_heard() &&
+                                   to.inlet.topic().is_watched &&
+                                   to.inlet.topic().options.track.lost.uses_scans;
+      if (topic.is_aid() || is_held_against) to.lane->post(delivery, /*urgent=*/is_held_against);
     }
     if (delivery.sample.get<TfLinks>() != nullptr) post_chains(delivery);
   }
@@ -147,7 +155,7 @@ struct Node::State {
       if (!to.inlet.topic().chain) continue;
       for (Sample& pose : to.inlet.compose(tf)) {
         to.inlet.hear(pose.log_time);
-        to.lane->post({std::move(pose), tf.received, tf.era, tf.static_tf}, true);
+        to.lane->post({std::move(pose), tf.received, tf.era, tf.static_tf, tf.map}, true);
       }
     }
   }
@@ -201,6 +209,7 @@ struct Node::State {
   mutable std::mutex mutex;
   NodeClock clock;
   std::shared_ptr<const Sample> static_tf;
+  std::shared_ptr<const Sample> map;
   std::deque<Route> routes;
   std::optional<Lane> recorder;
 };

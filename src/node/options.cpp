@@ -10,6 +10,7 @@ void describe(TopicOptions& options, OptionTable& table) {
   table.add("track_model", forecast.model_file, "A model from `train track`").flag("FILE");
   describe_shape(forecast, table);
   describe(options.track.watch, table);
+  describe(options.track.lost, table);
   engine::describe_wheels(options.track.wheels, table);
 }
 
@@ -29,10 +30,14 @@ void describe(NodeOptions& options, OptionTable& table) {
   add_topics("scan_topic", options.scan_topics,
              "LaserScan to mask and fill; those with sectors in the config, or else scan");
   add_topics("fix_topic", options.fix_topics, "NavSatFix to bridge [fix]");
-  add_topics("pose_topic", options.pose_topics,
-             "Poses, Odometry or /tf:map:base_link to forecast and watch [pose]");
+  add_topics(
+      "pose_topic", options.pose_topics,
+      "Poses, Odometry or /tf:map:base_link to forecast and watch [pose, /tf:map:base_link]");
   add_topics("odom_topic", options.odom_topics, "Wheel odometry [odom]");
   add_topics("imu_topic", options.imu_topics, "Imu or MagneticField [imu, imu/data, imu/mag]");
+  table
+      .add("map_topic", options.map_topic, "The OccupancyGrid that poses are held against, or none")
+      .flag("TOPIC");
   table.add("use_sim_time", options.use_sim_time, "Take the time from /clock").flag();
   table.add("record", options.record_file, "Keep what was received in a bag, for repair --causal")
       .flag("FILE");

@@ -41,6 +41,12 @@ class Planner {
     topics_.back().is_static_tf = true;
   }
 
+  void add_map() {
+    if (options_.map_topic.empty() || to_lower(options_.map_topic) == "none") return;
+    add(Kind::kOther, options_.map_topic, /*is_named=*/false);
+    topics_.back().is_map = true;
+  }
+
   void warn_of_unused_sections(Monitor& monitor) const {
     for (const auto& [name, section] : options_.streams) {
       if (used_.count(&section) > 0) continue;
@@ -119,9 +125,10 @@ std::vector<Topic> plan_topics(const NodeOptions& options, const Transport& tran
               {"scan"});
   planner.add(Kind::kFix, options.fix_topics, {"fix"});
   planner.add(Kind::kOdometry, options.odom_topics, {"odom"});
-  planner.add(Kind::kPose, options.pose_topics, {"pose"});
+  planner.add(Kind::kPose, options.pose_topics, {"pose", "/tf:map:base_link"});
   planner.add(Kind::kImu, options.imu_topics, {"imu", "imu/data", "imu/mag"});
   planner.add_tf();
+  planner.add_map();
   planner.refuse_own_topics();
   planner.warn_of_unused_sections(monitor);
   return planner.topics();

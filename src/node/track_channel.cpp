@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cctype>
 
+#include "navmend/engine/alarm_findings.hpp"
+
 namespace navmend::node {
 namespace {
 
 /// ROS allows no colon in a topic, so "/tf:map:base_link" gives "tf_map_base_link_forecast".
-std::string forecast_topic(const Topic& topic) {
-  std::string name = topic.name + "_forecast";
+std::string added_topic(const Topic& topic, std::string_view suffix) {
+  std::string name = topic.name + std::string(suffix);
   if (!topic.chain) return name;
   std::replace_if(
       name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
@@ -21,10 +23,14 @@ std::string forecast_topic(const Topic& topic) {
 
 TrackChannel::TrackChannel(Transport& transport, const Topic& topic,
                            const engine::WiringOptions& wiring, std::atomic<bool>& has_news)
-    : Channel(topic, wiring, {Aid::kWheels}),
+    : Channel(topic, wiring, {Aid::kWheels, Aid::kScanner, Aid::kMap}),
       ros_(transport.ros()),
-      publish_(
-          transport.advertise(transport.resolve(forecast_topic(topic)), rosmsg::path_type(ros_))),
+      publish_(transport.advertise(transport.resolve(added_topic(topic, "_forecast")),
+                                   rosmsg::path_type(ros_))),
+      publish_fit_(transport.advertise(transport.resolve(added_topic(topic, "_fit")),
+                                       rosmsg::float_type(ros_))),
+      publish_lost_(transport.advertise(transport.resolve(added_topic(topic, "_lost")),
+                                        rosmsg::bool_type(ros_))),
       has_news_(has_news) {
   start();
 }
@@ -33,16 +39,28 @@ void TrackChannel::wire(engine::Engine& engine) {
   engine.follow(stream(), topic().options.track);
   const std::lock_guard lock(mutex());
   alarm_.reset();
+  open_alarms_.clear();
+  check_.reset();
+}
+
+void TrackChannel::publish(const PoseCheck& check) {
+  publish_fit_(rosmsg::encode_float(check.map_fit, ros_));
+  publish_lost_(rosmsg::encode_bool(check.is_lost, ros_));
+  const std::lock_guard lock(mutex());
+  check_ = check;
 }
 
 void TrackChannel::publish(const Sample& made, Steady::time_point received) {
   if (const Alarm* alarm = made.get<Alarm>()) {
     const std::lock_guard lock(mutex());
     alarms_.add(alarm->is_settled ? 0 : 1);
-    alarm_ = *alarm;
+    alarm_ = open_alarms_[alarm->number] = *alarm;
+    if (alarm->is_settled) open_alarms_.erase(alarm->number);
     has_news_ = true;
     return;
   }
+  if (const PoseCheck* check = made.get<PoseCheck>()) return publish(*check);
+  if (made.stream->role != Role::kForecast) return;
   const Forecast& forecast = *made.get<Forecast>();
   std::vector<Pose> poses;
   std::vector<double> bounds_m;
@@ -61,9 +79,22 @@ void TrackChannel::publish(const Sample& made, Steady::time_point received) {
 
 void TrackChannel::report_work(Time /*now*/, rosmsg::Diagnostic& status) const {
   status.values.emplace_back("alarms", std::to_string(alarms_.total()));
+  const auto say = [&status](const Alarm& alarm) {
+    const bool is_error = engine::finding_of(alarm, alarm.time).severity == Severity::kError;
+    status.say(is_error ? Level::kError : Level::kWarn,
+               fmt::format("alarm: {}", to_string(alarm.kind)));
+  };
+  for (const auto& [number, alarm] : open_alarms_) say(alarm);
+  if (check_) {
+    status.values.emplace_back("map_fit", figure(check_->map_fit));
+    status.values.emplace_back("pose_error_m", figure(check_->error_m));
+    status.values.emplace_back("least_error_m", figure(check_->least_error_m));
+  }
   if (alarm_) {
-    if (!alarm_->is_settled || alarms_.is_recent()) {
-      status.say(Level::kError, fmt::format("alarm: {}", to_string(alarm_->kind)));
+    if (alarm_->is_settled && alarms_.is_recent()) say(*alarm_);
+    if (const std::optional<Pose2>& pose = alarm_->true_pose) {
+      status.values.emplace_back("alarm_true_pose", fmt::format("{:.2f},{:.2f},{:.3f}", pose->x_m,
+                                                                pose->y_m, pose->yaw_rad));
     }
     status.values.emplace_back("alarm_kind", to_string(alarm_->kind));
     status.values.emplace_back("alarm_size_m", figure(alarm_->size_m));

@@ -89,6 +89,28 @@ def test_a_followed_stream_gives_forecasts_and_alarms(tables):
     )
 
 
+def test_a_followed_pose_is_held_against_the_scans_and_a_map(tmp_path):
+    bag, known = tmp_path / "lost.mcap", tmp_path / "known.yaml"
+    navmend.simulate(bag, duration=20, beams=180, fault="wrong_start", save_map=known)
+    log = navmend.read(bag, stream=["/scan", "/tf:map:base_link"])
+    engine = navmend.Engine(map=known, blind="none")
+    engine.follow("/tf:map:base_link")
+
+    made = replay(engine, log)
+
+    assert column(made, "/tf:map:base_link_alarm", "kind")[0] == "lost"
+    assert column(made, "/tf:map:base_link_fit", "lost")[-1]
+
+
+def test_a_followed_streams_section_names_its_model(tables, tmp_path):
+    navmend.train_track(tables["/pose"], tmp_path / "robot.model", horizon=2)
+    (tmp_path / "robot.yaml").write_text("streams:\n  /pose:\n    model: robot.model\n")
+    engine = navmend.Engine(config=tmp_path / "robot.yaml")
+    engine.follow("/pose")
+    replay(engine, {"/pose": tables["/pose"]})
+    assert engine.summary()["/pose"]["horizon"] == 2
+
+
 def test_the_clock_drives_an_outage():
     engine = navmend.Engine()
     for second in range(60):

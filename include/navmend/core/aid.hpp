@@ -6,14 +6,16 @@
 
 namespace navmend {
 
-/// A sensor that aids the work on other streams.
-enum class Aid : std::uint8_t { kWheels, kGyro, kAccelerometer, kCompass };
+/// A stream that aids the work on other streams.
+enum class Aid : std::uint8_t { kWheels, kGyro, kAccelerometer, kCompass, kScanner, kMap };
 
-inline constexpr std::initializer_list<Aid> kEveryAid = {Aid::kWheels, Aid::kGyro,
-                                                         Aid::kAccelerometer, Aid::kCompass};
+/// Those that bridge fixes.
+inline constexpr std::initializer_list<Aid> kFixAids = {Aid::kWheels, Aid::kGyro,
+                                                        Aid::kAccelerometer, Aid::kCompass};
 
 constexpr std::string_view to_string(Aid aid) noexcept {
-  constexpr std::string_view kNames[] = {"wheels", "gyro", "accelerometer", "compass"};
+  constexpr std::string_view kNames[] = {"wheels",  "gyro",    "accelerometer",
+                                         "compass", "scanner", "map"};
   return kNames[static_cast<int>(aid)];
 }
 

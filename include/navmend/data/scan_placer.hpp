@@ -9,6 +9,16 @@
 
 namespace navmend {
 
+/// "odom" as REP 105 names it, or a form such as "robot1/odom" or "odom_combined".
+inline bool is_odometry_frame(std::string_view frame) {
+  return frame.find("odom") != std::string_view::npos;
+}
+
+/// "map", likewise in any namespace.
+inline bool is_map_frame(std::string_view frame) {
+  return frame.substr(frame.rfind('/') + 1) == "map";
+}
+
 /// Tells each scan its scanner's pose by odometry, its mount, and whether it is upside down.
 ///
 /// The pose comes from tf where that joins the scanner to an "odom" frame. Otherwise it comes from

@@ -43,7 +43,7 @@ inline EngineOptions declared_only() {
 ///
 ///     scans ─ MaskStage ─ MatchStage ─ FillStage
 ///     fixes, with wheels and IMU ─ FixStage
-///     poses, with wheels ─ TrackStage
+///     poses, with wheels, masked scans, their matches and a map ─ TrackStage
 ///
 /// It emits only what it makes, and takes no estimate as input. It reads no clock. Use from one
 /// thread at a time; `emit` is called from within push(), advance_to() and finish().
@@ -104,6 +104,7 @@ class Engine {
             std::function<bool(const Sample&, bool)> takes);
   [[nodiscard]] Emit forwarding();
   [[nodiscard]] ScanPlacer make_placer() const;
+  void match_for_tracks(const StreamPtr& stream);
   void take(Sample sample);
   void drain(bool is_preview);
 
@@ -116,6 +117,7 @@ class Engine {
   Stages<FillStage> fill_stages_;
   Stages<FixStage> fix_stages_;
   Stages<TrackStage> track_stages_;
+  bool tracks_take_scans_ = false;
   std::vector<Route> routes_;  ///< A stage stands after those that feed it.
 };
 

@@ -48,7 +48,7 @@ struct AidFaultRun {
 };
 
 /// The stream of each Aid. Empty for one that is absent, or comes within the fixes' stream.
-using AidStreams = std::array<std::string, kEveryAid.size()>;
+using AidStreams = std::array<std::string, kFixAids.size()>;
 
 /// What became of a receiver's epochs. A list that would pass kMaxListed keeps its longest entries.
 struct FixSummary {
@@ -88,7 +88,7 @@ class FixLedger {
 
   FixSummary summary_;
   Outage outage_;  ///< The counts since the last measured fix.
-  std::array<AidFaultRun, kEveryAid.size()> open_faults_;
+  std::array<AidFaultRun, kFixAids.size()> open_faults_;
   bool started_ = false;
   bool in_suspects_ = false;
 };

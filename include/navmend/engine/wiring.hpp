@@ -45,7 +45,7 @@ class Wiring {
  public:
   explicit Wiring(WiringOptions options = {}) : options_(std::move(options)) {}
 
-  /// Learns what a recorded sample's stream can do.
+  /// Learns what a sample's stream can do. A masked scan stands for its recorded stream.
   void hear(const Sample& sample);
 
   /// The stream that plays this part; empty if none does. A stream cannot aid the work on itself,
@@ -82,7 +82,7 @@ class Wiring {
     std::string_view objection{};  ///< Why it is used only if it is named.
   };
 
-  void add(const Sample& sample, Aid aid);
+  void add(const Sample& sample, const StreamPtr& stream, Aid aid);
 
   WiringOptions options_;
   std::vector<Candidate> candidates_;  ///< The best first.

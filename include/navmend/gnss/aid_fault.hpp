@@ -52,7 +52,7 @@ class AidFaults {
   }
 
   void raise(const AidFaults& other) noexcept {
-    for (const Aid aid : kEveryAid) raise(aid, other[aid]);
+    for (const Aid aid : kFixAids) raise(aid, other[aid]);
   }
 
   [[nodiscard]] bool any() const noexcept { return faults_ != decltype(faults_){}; }
@@ -69,7 +69,7 @@ class AidFaults {
   }
 
  private:
-  std::array<AidFault, kEveryAid.size()> faults_{};
+  std::array<AidFault, kFixAids.size()> faults_{};
 };
 
 }  // namespace navmend::gnss

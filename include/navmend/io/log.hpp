@@ -44,6 +44,9 @@ class Log {
       std::vector<std::string> streams = {}, std::vector<HeldPart> held = {});
   ~Log();
 
+  /// Later passes also have this "/tf:ANCESTOR:DESCENDANT".
+  void compose(std::string stream);
+
   [[nodiscard]] std::unique_ptr<Source> open(Needs needs = {}) const;
 
   /// One whole pass, shown to the monitor as `step`. Returns every stream, also the empty ones.

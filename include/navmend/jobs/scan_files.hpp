@@ -4,12 +4,16 @@
 #include <set>
 
 #include "navmend/engine/fill_stage.hpp"
+#include "navmend/engine/track_stage.hpp"
 #include "navmend/jobs/command.hpp"
 
 namespace navmend::jobs {
 
 /// Reads the files that a scan stream's options name, since the engine itself opens none.
 void load_scan_files(engine::ScanOptions& options, Monitor& monitor);
+
+/// Likewise for the map that a pose is held against.
+void load_map(engine::LostOptions& options);
 
 /// Adds the map that a scanner is to save to `claimed`. Throws UsageError if another scanner has
 /// it, and OutputError if it cannot be written, so that this shows before the work.

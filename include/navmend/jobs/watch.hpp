@@ -1,12 +1,19 @@
 #pragma once
 
+#include "navmend/engine/scan_options.hpp"
 #include "navmend/engine/track_stage.hpp"
 #include "navmend/jobs/logs.hpp"
 
 namespace navmend::jobs {
 
+/// A track's options with those for the scans, which `train track` does not take.
+struct WatchedTrack : engine::TrackOptions {};
+
+void describe(WatchedTrack& options, OptionTable& table);
+
 struct WatchOptions {
-  PerStream<engine::TrackOptions> track;
+  PerStream<WatchedTrack> track;
+  PerStream<engine::MaskOptions> masks;
   bool fail_on_alarm = false;
   LogOptions log;
 };

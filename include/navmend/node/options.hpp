@@ -32,6 +32,7 @@ struct NodeOptions : PerStream<TopicOptions> {
   Topics pose_topics;
   Topics odom_topics;
   Topics imu_topics;
+  std::string map_topic = "map";
 
   bool use_sim_time = false;
   std::size_t scan_queue = 10;

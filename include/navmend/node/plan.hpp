@@ -14,12 +14,13 @@ namespace navmend::node {
 /// A topic that the node listens to, and what for.
 struct Topic {
   std::string name;          ///< Resolved.
-  Kind kind = Kind::kOther;  ///< kOther is tf. Odometry may also be sent as kPose.
+  Kind kind = Kind::kOther;  ///< kOther is tf or the map. Odometry may also be sent as kPose.
   bool is_named = false;     ///< The user asked for it, so it is a fault if it never comes.
   bool is_watched = false;   ///< Its poses are forecast, and raise alarms.
   bool is_static_tf = false;
   TopicOptions options;
   std::optional<TfChain> chain{};  ///< If it is no topic, but poses that are composed from tf.
+  bool is_map = false;             ///< The localizer's. Like static tf, it is latched.
 
   /// Whether the work on other topics may lean on it.
   [[nodiscard]] bool is_aid() const {

@@ -19,7 +19,7 @@ float period_s_of(const FixEpoch& epoch) {
 /// The far end has settled what the causal bridge could only suspect, or judge by its own trials.
 AidFaults in_hindsight(const AidFaults& causal, bool is_aided) {
   AidFaults kept;
-  for (const Aid aid : kEveryAid) {
+  for (const Aid aid : kFixAids) {
     const AidFault least = is_aided ? AidFault::kSilent : AidFault::kContradictsFixes;
     if (causal[aid] >= least) kept.raise(aid, causal[aid]);
   }

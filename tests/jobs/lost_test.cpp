@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "navmend/io/log.hpp"
+#include "navmend/io/map_file.hpp"
+#include "navmend/jobs/node.hpp"
+#include "support/memory_transport.hpp"
+#include "support/program.hpp"
+
+namespace navmend::jobs {
+namespace {
+
+using testing::HasSubstr;
+
+/// The twin's localizer, which fails 20 s into a drive of 45.
+class Lost : public testing::Test {
+ protected:
+  void simulate(const std::string& flags) {
+    run("navmend simulate -o run.mcap --duration 45 --beams 180 --localizer --people 3 "
+        "--set fault_at=20 --save-map known.yaml " +
+        flags);
+  }
+
+  std::string run(const std::string& command) {
+    const test::Outcome outcome = test::shell(scratch, command);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  }
+
+  nlohmann::json watch(const std::string& flags = "") {
+    return nlohmann::json::parse(run("navmend watch run.mcap -o alarms.csv --json " + flags));
+  }
+
+  static double seconds_in(const nlohmann::json& time_s) {
+    constexpr double kTwinsStartS = 1'704'096'000;
+    return time_s.get<double>() - kTwinsStartS;
+  }
+
+  test::Scratch scratch;
+};
+
+TEST_F(Lost, ASoundLocalizerRaisesNothingAndTheSummarySaysWhatWasWatched) {
+  simulate("--set moved_furniture=0.5");
+  const std::string said = run("navmend watch run.mcap -o alarms.csv --map known.yaml");
+  for (const char* words :
+       {"/tf:map:base_link", "No alarms", "would have shown", "Fit of the scans"}) {
+    EXPECT_THAT(said, HasSubstr(words));
+  }
+  EXPECT_THAT(run("navmend watch run.mcap -o alarms.csv"), HasSubstr("Without a map"));
+}
+
+TEST_F(Lost, ACarriedRobotIsLostUntilItIsToldItsPose) {
+  simulate("--fault carried --set fault_duration=15");
+  for (const char* flags : {"", "--map known.yaml"}) {
+    const nlohmann::json findings = watch(flags)["findings"];
+    ASSERT_EQ(findings.size(), 1U) << findings;
+    EXPECT_EQ(findings[0]["kind"], "lost");
+    EXPECT_EQ(findings[0]["severity"], "error");
+    EXPECT_NEAR(seconds_in(findings[0]["start_s"]), 21.5, 1.5);
+    EXPECT_NEAR(seconds_in(findings[0]["end_s"]), 37, 3);
+  }
+}
+
+TEST_F(Lost, RepairStartsInTheMapWhereTheLocalizerDoes) {
+  simulate("");
+  const auto used = [&](const std::string& log) {
+    return nlohmann::json::parse(run(
+        "navmend repair " + log +
+        " -o out.csv --stream /scan --map known.yaml --json"))["streams"][0]["scans_in_prior_map"]
+        .get<int>();
+  };
+  const int in_place = used("run.mcap");
+  EXPECT_GT(in_place, 400);
+
+  // The same drive, with odometry whose origin lies far from the map's.
+  const std::unique_ptr<Sink> moved = io::output_format(scratch / "moved.mcap", {})
+                                          .create(scratch / "moved.mcap", {}, silent_monitor());
+  const Transform shift = to_transform(Pose2{30, -20, 1});
+  io::Log({scratch / "run.mcap"}, {}, silent_monitor()).read("", {}, [&](Sample&& sample) {
+    if (auto* tf = sample.get<TfLinks>()) {
+      for (TfLink& link : tf->links) {
+        if (link.parent == "odom") link.parent_from_child = shift * link.parent_from_child;
+        if (link.child == "odom") link.parent_from_child = link.parent_from_child * shift.inverse();
+      }
+      sample.raw = nullptr;
+    } else if (sample.stream->name != "/scan") {
+      return;
+    }
+    moved->write(sample);
+  });
+  moved->commit();
+  EXPECT_NEAR(used("moved.mcap"), in_place, 10);
+}
+
+/// A nav_msgs/OccupancyGrid of ROS 1, whose fields lie end to end.
+std::string message_of(const OccupancyGrid& map) {
+  std::string bytes;
+  const auto put = [&bytes](auto... numbers) {
+    (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+  };
+  put(0, 0, 0, 3);
+  bytes += "map";
+  put(0, 0, static_cast<float>(map.cell_m), map.width, map.height);
+  put(map.map_from_grid.x_m, map.map_from_grid.y_m, 0.0, 0.0, 0.0, 0.0, 1.0);
+  put(map.width * map.height);
+  for (const Cell cell : map.cells) {
+    put(static_cast<std::int8_t>(cell == Cell::kFree ? 0 : (cell == Cell::kOccupied ? 100 : -1)));
+  }
+  return bytes;
+}
+
+TEST_F(Lost, TheNodeSaysSoOnATopicFromTheMapThatItHears) {
+  simulate("--fault wrong_start --set fault_duration=20");
+  run("navmend convert run.mcap -o run.bag && navmend check run.bag --save-config robot.yaml");
+  Settings saved;
+  load_config(scratch / "robot.yaml", saved);
+  node::NodeOptions options;
+  saved.read_sections(options);
+  options.use_sim_time = true;
+  options.scan_queue = 10'000;
+  test::MemoryTransport graph(rosmsg::Ros::k1);
+  graph.on_spin = [&] {
+    graph.send("/map", "nav_msgs/OccupancyGrid", message_of(io::read_map(scratch / "known.yaml")));
+    io::Log({scratch / "run.bag"}, {}, silent_monitor()).read("", {}, [&](Sample&& sample) {
+      graph.play(sample);
+    });
+    return false;
+  };
+  const report::Json status = run_node(graph, {}, options).data["/tf:map:base_link"];
+  EXPECT_EQ(status["alarm_kind"], "lost");
+  EXPECT_EQ(status["map"], "/map");
+  EXPECT_GT(status["map_fit"], 0.7);
+
+  const std::vector<std::string> lost = graph.published("/tf_map_base_link_lost");
+  const std::vector<std::string> fits = graph.published("/tf_map_base_link_fit");
+  ASSERT_GT(lost.size(), 200U);
+  float early_fit = 0;
+  std::memcpy(&early_fit, fits.at(20).data(), sizeof early_fit);
+  EXPECT_LT(early_fit, 0.6);
+  EXPECT_EQ(lost[20], "\1");
+  EXPECT_EQ(lost.back(), std::string(1, '\0'));
+}
+
+}  // namespace
+}  // namespace navmend::jobs
