@@ -11,7 +11,7 @@ namespace navmend::localization {
 /// Holds the alarms that the poses alone raised against the scans, and numbers all alarms anew.
 ///
 /// A step that the scans confirm was a correction or a real motion, and is dropped. So is all that
-/// is a part of being lost. Where the scans cannot tell, the alarm passes.
+/// is a part of being lost. Without scans at its time, an alarm passes.
 class AlarmFilter {
  public:
   using Listener = std::function<void(const Alarm&)>;
@@ -26,7 +26,8 @@ class AlarmFilter {
 
   struct Evidence {
     Time time;
-    double error_m;  ///< From the nearest place that the scans support; NaN if they cannot tell.
+    double
+        error_m;  ///< From the nearest place that the scans support; NaN before they support one.
     bool is_suspect;
     bool is_lost;
   };

@@ -40,9 +40,8 @@ struct PoseMonitor::State {
     follow_lost(result);
     follow_slip(seen, result);
     if (may_drift) return;
-    const bool can_tell = result.check.least_error_m <= 2 * tolerance_m || result.place;
-    alarms.add({seen.time, can_tell ? result.nearest_m + paired.scatter_m : kNaN, result.is_suspect,
-                result.check.is_lost});
+    alarms.add(
+        {seen.time, result.nearest_m + paired.scatter_m, result.is_suspect, result.check.is_lost});
     log.add(result.check);
     if (on_check) on_check(result.check);
   }

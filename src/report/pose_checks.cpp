@@ -24,7 +24,8 @@ std::string_view excuse_of(const localization::MonitorSummary& summary,
 
 std::string map_text(const localization::MonitorSummary& summary) {
   if (!summary.has_map)
-    return "  Without a map, a pose that is wrong from the start goes unseen: give --map\n";
+    return "  Without a map, a pose that is wrong from the start goes unseen, and its "
+           "correction looks like getting lost: give --map\n";
   if (summary.map_checks == 0)
     return "  No scan lay in the map, so that told nothing: check that it is the localizer's\n";
   std::string text = fmt::format(

@@ -148,13 +148,19 @@ TEST(Masks, KeepSomeoneWhoStepsInFrontOfTheBodyHoweverItIsKnown) {
 }
 
 TEST(Masks, KeepAReturnInASilentSector) {
-  const MaskedDrive drive([](double t, Near& near) {
-    add_cart(near.silent);
-    if (t > 30 && t < 31.5) add_person(near.obstacles);
-  });
-  const MaskedDrive::Errors errors = drive.errors_of_repair();
-  EXPECT_EQ(errors.erased, 0);
-  EXPECT_EQ(errors.leaked, 0);
+  for (const auto& [stay_s, has_odometry] : {std::pair(1.5, true), {20, true}, {5, false}}) {
+    MaskedDrive drive([until_s = 30 + stay_s](double t, Near& near) {
+      add_cart(near.silent);
+      const double x_m = -0.6 + 0.06 * std::sin(t);
+      if (t > 30 && t < until_s) near.obstacles.add_box(x_m - 0.2, -0.1, x_m, 0.1);
+    });
+    for (Scan& scan : drive.scans) {
+      if (!has_odometry) scan.odom_from_scanner.reset();
+    }
+    const MaskedDrive::Errors errors = drive.errors_of_repair();
+    EXPECT_EQ(errors.erased, 0) << stay_s;
+    EXPECT_EQ(errors.leaked, 0) << stay_s;
+  }
 }
 
 TEST(Masks, KeepTheSceneWhereALoadWasSetDown) {
@@ -248,14 +254,16 @@ TEST(Masks, HideALoadJustWhileItRidesAlong) {
 }
 
 TEST(Masks, HideALoadThatStandsInFrontOfTheBody) {
-  const MaskedDrive drive([](double t, Near& near) {
-    add_cart(near.robot);
-    if (t > 20 && t < 45) near.robot.add_box(-0.7, -0.3, -0.5, 0.3);
-  });
-  EXPECT_THAT(warnings_of(drive.survey()), ElementsAre("blocked 20 45"));
-  const MaskedDrive::Errors errors = drive.errors_of_repair();
-  EXPECT_EQ(errors.erased, 0);
-  EXPECT_LT(errors.leaked_share(), 0.01);
+  for (const double half_width_m : {0.1, 0.3}) {
+    const MaskedDrive drive([=](double t, Near& near) {
+      add_cart(near.robot);
+      if (t > 15 && t < 50) near.robot.add_box(-0.7, -half_width_m, -0.6, half_width_m);
+    });
+    EXPECT_THAT(warnings_of(drive.survey()), ElementsAre("blocked 15 50"));
+    const MaskedDrive::Errors errors = drive.errors_of_repair();
+    EXPECT_EQ(errors.erased, 0);
+    EXPECT_LT(errors.leaked_share(), 0.01);
+  }
 }
 
 TEST(Masks, TakeABareSectorWithoutAnEchoWholeAndSaySo) {

@@ -34,7 +34,7 @@ bool hides_seen_things(const SteadyPiece& piece, const FanStats& stats) {
   const RangeTally& tally = stats.tally();
   const std::vector<Ranges>& views = tally.sample();
   const std::vector<Pose2>& poses = tally.viewpoints();
-  if (poses.size() != views.size()) return false;
+  if (poses.size() != views.size()) return true;  // Then only the whole log can tell.
 
   const BeamFan& fan = tally.fan();
   const double turn = tally.is_upside_down() ? -1 : 1;
@@ -159,7 +159,7 @@ bool is_blind_at(std::ptrdiff_t index, const FanStats& stats, const BeamMask& bl
 }
 
 /// A piece with no border of its own is body too if it stands in front of a blind echo. For a
-/// while, so may a followed wall; that fades into the scene, or stands far in front.
+/// while, so may a followed wall; that fades into the scene, or stands far in front at one end.
 bool is_in_front_of_body(const SteadyPiece& piece, const FanStats& stats, Span span,
                          const BeamMask& blind) {
   constexpr double kBriefDepthRatio = 1.4;
@@ -168,8 +168,9 @@ bool is_in_front_of_body(const SteadyPiece& piece, const FanStats& stats, Span s
     if (!is_blind_at(next, stats, blind) || !stats[next].echoes()) return false;
     const double ratio = stats[next].echo_m / stats[piece.edge(side)].echo_m;
     return ratio > 1 &&
-           (span == Span::kWholeLog || (ratio < kBriefDepthRatio &&
-                                        border_of(piece, -side, stats).kind != PieceBorder::kSoft));
+           (span == Span::kWholeLog || is_blind_at(piece.edge(-side) - side, stats, blind) ||
+            (ratio < kBriefDepthRatio &&
+             border_of(piece, -side, stats).kind != PieceBorder::kSoft));
   };
   return hides(-1) || hides(1);
 }

@@ -34,10 +34,13 @@ void for_each_sector(const BeamEchoes& beams, const BeamFan& fan, double margin_
   }
 }
 
+bool is_echoing(const std::vector<BeamEcho>& echoes) {
+  return std::any_of(echoes.begin(), echoes.end(), std::mem_fn(&BeamEcho::exists));
+}
+
 bool is_wide_enough(const Sector& sector, const std::vector<BeamEcho>& echoes) {
-  const bool echoing = std::any_of(echoes.begin(), echoes.end(), std::mem_fn(&BeamEcho::exists));
   return echoes.size() >= kLeastLoadBeams &&
-         sector.width_deg() >= (echoing ? kLeastLoadDeg : kLeastSilentLoadDeg);
+         sector.width_deg() >= (is_echoing(echoes) ? kLeastLoadDeg : kLeastSilentLoadDeg);
 }
 
 /// Whether these beams next to never saw past their echoes, in the whole log. Then that is the
@@ -136,7 +139,7 @@ FoundBody BodyFinder::found(double margin_steps) const {
       if (std::all_of(echoes.begin(), echoes.end(), is_free) &&
           was_always_there(echoes, state.tally, state.max_body_m)) {
         for (const BeamEcho& echo : echoes) body[echo.beam] = echo;
-      } else {
+      } else if (is_echoing(echoes) || !state.tally.viewpoints().empty()) {
         found.loads.push_back({sector, bands_of(echoes, fan), episode.first, episode.last});
       }
     });

@@ -85,8 +85,10 @@ BeamEcho fit_echo(const std::vector<Ranges>& scans, std::size_t beam, double max
   constexpr float kToleranceSigmas = 4.5F;
   std::vector<float> near_m;
   float returns = 0;
+  float measured = 0;
   for (const Ranges& ranges_m : scans) {
     if (ranges_m[beam] <= max_body_m) near_m.push_back(std::max(ranges_m[beam], 0.0F));
+    measured += std::isnan(ranges_m[beam]) ? 0 : 1;
     returns += ranges_m[beam] < kInff ? 1 : 0;
   }
   if (near_m.size() < kLeastEchoes) return {beam};
@@ -101,7 +103,7 @@ BeamEcho fit_echo(const std::vector<Ranges>& scans, std::size_t beam, double max
     quarters.set(i * quarters.size() / scans.size());
   }
   const auto count = static_cast<float>(offsets_m.size());
-  const float share = count / static_cast<float>(scans.size());
+  const float share = count / measured;
   const float purity = count / returns;
   const bool recurs = quarters.count() >= 3 && share >= 0.15F;  // As a dark part's echo does.
   if (offsets_m.size() < kLeastEchoes || (share < 0.5F && !recurs)) return {beam};

@@ -45,7 +45,13 @@ void LoadTracker::add(Time time, const Ranges& ranges_m, const std::optional<Pos
   if (window_.size() == kWindowViews) window_.pop_front();
   window_.push_back({ranges_m, pose});
   for (Track& track : tracks_) {
-    if (track.beams.front().misses == 0) track.sample.add(ranges_m);
+    if (track.beams.front().misses > 0) continue;
+    Ranges in_sight_m = ranges_m;
+    for (const Beam& beam : track.beams) {
+      const float nearest_m = beam.range_m - tracking_tolerance_m(beam.range_m);
+      if (std::max(ranges_m[beam.index], 0.0F) < nearest_m) in_sight_m[beam.index] = kNaNf;
+    }
+    track.sample.add(in_sight_m);
   }
   if (views_to_search_ > 0 && --views_to_search_ == 0) search_window(time);
 }
