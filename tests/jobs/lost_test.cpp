@@ -5,6 +5,7 @@
 
 #include "navmend/io/log.hpp"
 #include "navmend/io/map_file.hpp"
+#include "navmend/io/output.hpp"
 #include "navmend/jobs/node.hpp"
 #include "support/memory_transport.hpp"
 #include "support/program.hpp"
