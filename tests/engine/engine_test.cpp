@@ -126,7 +126,7 @@ TEST(Engine, GivesForecastsAsSamplesAndRepairsOnlyWhatItIsToldTo) {
   const StreamPtr poses = sample_on("/pose", Kind::kPose, Pose{}).stream;
   engine.follow(poses, {});
   EXPECT_THROW(engine.follow(poses, {}), UsageError);
-  engine.push(sample_on("/scan", Kind::kScan, test::room_scan({2, 0, 0})));
+  engine.push(sample_on("/fix", Kind::kFix, Fix()));
   for (int i = 0; i < 100; ++i) {
     engine.push(sample_on("/pose", Kind::kPose, Pose{time_from_seconds(0.1 * i), 0.05 * i}, "map"));
   }

@@ -127,10 +127,17 @@ FoundBody BodyFinder::found(double margin_steps) const {
 
   FoundBody found;
   for (const Episode& episode : joined_by_time(state.loads.episodes())) {
+    // The whole log knows better than a window, unless a long visit by someone has cut a silent
+    // part in two. To mask that hides no return.
+    const auto is_doubtful = [&](const BeamEcho& echo) { return whole.doubtful[echo.beam] != 0; };
+    const auto is_cut = [&](const BeamEcho& echo) {
+      return !is_doubtful(echo) && !body[echo.beam] && !echo.exists();
+    };
+    const bool was_cut = std::any_of(episode.echoes.begin(), episode.echoes.end(), is_cut);
     BeamEchoes further(fan.count);
     for (const BeamEcho& echo : episode.echoes) {
       std::optional<BeamEcho>& known = body[echo.beam];
-      if (whole.doubtful[echo.beam] != 0) continue;  // The whole log knows better than a window.
+      if (is_doubtful(echo) && (echo.exists() || !was_cut)) continue;
       if (!known || !is_one_surface(known->range_m, echo.range_m)) further[echo.beam] = echo;
     }
     for_each_sector(further, fan, margin_steps, [&](const Sector& sector, const auto& echoes) {
@@ -152,7 +159,9 @@ FoundBody BodyFinder::found(double margin_steps) const {
     const Body bands = bands_of(echoes, fan);
     found.body.insert(found.body.end(), bands.begin(), bands.end());
   });
-  found.doubtful = sectors_of(whole.doubtful, fan);
+  BeamMask doubtful = whole.doubtful;
+  for (std::size_t beam = 0; beam < fan.count; ++beam) doubtful[beam] &= body[beam] ? 0 : 1;
+  found.doubtful = sectors_of(doubtful, fan);
   found.views = state.tally.views();
   return found;
 }
