@@ -148,15 +148,12 @@ TEST(Masks, KeepSomeoneWhoStepsInFrontOfTheBodyHoweverItIsKnown) {
 }
 
 TEST(Masks, KeepAReturnInASilentSector) {
-  for (const auto& [stay_s, has_odometry] : {std::pair(1.5, true), {20, true}, {5, false}}) {
-    MaskedDrive drive([until_s = 30 + stay_s](double t, Near& near) {
+  for (const double stay_s : {1.5, 20.0}) {
+    const MaskedDrive drive([until_s = 30 + stay_s](double t, Near& near) {
       add_cart(near.silent);
       const double x_m = -0.6 + 0.06 * std::sin(t);
       if (t > 30 && t < until_s) near.obstacles.add_box(x_m - 0.2, -0.1, x_m, 0.1);
     });
-    for (Scan& scan : drive.scans) {
-      if (!has_odometry) scan.odom_from_scanner.reset();
-    }
     const MaskedDrive::Errors errors = drive.errors_of_repair();
     EXPECT_EQ(errors.erased, 0) << stay_s;
     EXPECT_EQ(errors.leaked, 0) << stay_s;

@@ -34,7 +34,7 @@ bool hides_seen_things(const SteadyPiece& piece, const FanStats& stats) {
   const RangeTally& tally = stats.tally();
   const std::vector<Ranges>& views = tally.sample();
   const std::vector<Pose2>& poses = tally.viewpoints();
-  if (poses.size() != views.size()) return true;  // Then only the whole log can tell.
+  if (poses.size() != views.size()) return false;
 
   const BeamFan& fan = tally.fan();
   const double turn = tally.is_upside_down() ? -1 : 1;

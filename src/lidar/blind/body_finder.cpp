@@ -146,7 +146,7 @@ FoundBody BodyFinder::found(double margin_steps) const {
       if (std::all_of(echoes.begin(), echoes.end(), is_free) &&
           was_always_there(echoes, state.tally, state.max_body_m)) {
         for (const BeamEcho& echo : echoes) body[echo.beam] = echo;
-      } else if (is_echoing(echoes) || !state.tally.viewpoints().empty()) {
+      } else {
         found.loads.push_back({sector, bands_of(echoes, fan), episode.first, episode.last});
       }
     });
