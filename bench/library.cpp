@@ -13,8 +13,8 @@
 #include "../tests/support/dtlz2.hpp"
 #include "navmend/engine/engine.hpp"
 #include "navmend/io/log.hpp"
-#include "navmend/jobs/scan_files.hpp"
-#include "navmend/learn/arma.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
+#include "navmend/learn/detail/arma.hpp"
 
 namespace navmend {
 namespace {

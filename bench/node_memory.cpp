@@ -11,7 +11,7 @@
 
 #include "../tests/support/memory_transport.hpp"
 #include "navmend/node/node.hpp"
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "navmend/twin/simulator.hpp"
 
 namespace {

@@ -9,10 +9,10 @@
 #include <cstdio>
 #include <ctime>
 
-#include "navmend/base/text.hpp"
-#include "navmend/data/scan_placer.hpp"
-#include "navmend/lidar/map_filler.hpp"
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
+#include "navmend/lidar/detail/map_filler.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "navmend/twin/simulator.hpp"
 
 namespace {

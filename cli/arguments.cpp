@@ -10,7 +10,7 @@
 #include "help.hpp"
 #include "listing.hpp"
 #include "manual.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 namespace navmend::cli {
 

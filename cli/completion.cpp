@@ -6,7 +6,7 @@
 
 #include "listing.hpp"
 
-#include "navmend/base/affixes.hpp"
+#include "navmend/base/detail/affixes.hpp"
 
 namespace navmend::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 namespace navmend::cli {
 

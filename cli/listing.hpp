@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 // What the help, the man page and the shells' completions all say.
 namespace navmend::cli {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "listing.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <exception>
 #include <new>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "terminal.hpp"
 
 namespace navmend::cli {

@@ -7,8 +7,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::cli {
 namespace {

@@ -1,7 +1,7 @@
 # The Debian and Ubuntu packages behind these are listed in scripts/packages/build.txt.
 
 # What a program that links navmend needs too. The installed package finds these again.
-set(NAVMEND_PACKAGES BZip2 EXPAT PkgConfig SQLite3 TBB ZLIB cereal fmt nlohmann_json)
+set(NAVMEND_PACKAGES BZip2 EXPAT PkgConfig SQLite3 TBB ZLIB fmt nlohmann_json)
 set(NAVMEND_PKG_CONFIG_MODULES libhwy liblz4 libzstd stb yaml-cpp)
 
 # An active conda environment is on PATH, and its libraries do not mix with the system's. Libraries
@@ -17,6 +17,7 @@ foreach(module IN LISTS NAVMEND_PKG_CONFIG_MODULES)
 endforeach()
 
 # Headers that only navmend's own sources include.
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)

@@ -10,7 +10,26 @@ list(REMOVE_ITEM libraries firmware)
 list(TRANSFORM libraries PREPEND navmend_)
 install(TARGETS ${libraries} EXPORT navmend-targets ARCHIVE COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/navmend TYPE INCLUDE COMPONENT library)
+
+# The public headers, and those in detail/ that they lead to. The others stay behind, and with them
+# cereal, yaml-cpp and Eigen.
+file(GLOB waiting CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include include/navmend/*/*.hpp)
+set(installed "")
+while(waiting)
+  list(POP_BACK waiting header)
+  if(header IN_LIST installed)
+    continue()
+  endif()
+  list(APPEND installed ${header})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES include/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder}
+          COMPONENT library)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/${header})
+  file(STRINGS include/${header} included REGEX "^#include \"navmend/")
+  list(TRANSFORM included REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(APPEND waiting ${included})
+endwhile()
+
 install(DIRECTORY examples/cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT library)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/navmend)

@@ -2,7 +2,7 @@
 #include "memory_file.hpp"
 #include "navmend/base/settings.hpp"
 #include "navmend/data/sector.hpp"
-#include "navmend/io/read_options.hpp"
+#include "navmend/io/detail/read_options.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace navmend;

@@ -2,7 +2,7 @@
 // translate, and its translation must decode.
 #include <cstdlib>
 
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace navmend;

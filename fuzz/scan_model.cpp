@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include "navmend/base/detail/model_file.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/model_file.hpp"
 
 namespace {
 

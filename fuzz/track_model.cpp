@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "navmend/base/detail/model_file.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/model_file.hpp"
 #include "navmend/track/trajectory_monitor.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

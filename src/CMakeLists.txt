@@ -5,9 +5,8 @@ navmend_module(nmea EMBEDDED USES core)
 navmend_module(gnss EMBEDDED USES core)
 navmend_module(relay EMBEDDED USES nmea gnss)
 navmend_module(base USES core
-  EXPOSES cereal::cereal PkgConfig::navmend_yaml-cpp
-  LINKS fmt::fmt ZLIB::ZLIB
-  HEADERS FastFloat::fast_float)
+  LINKS fmt::fmt PkgConfig::navmend_yaml-cpp ZLIB::ZLIB
+  HEADERS cereal::cereal FastFloat::fast_float)
 navmend_module(data USES base)
 navmend_module(gnss_offline USES gnss data)
 navmend_module(learn USES base

@@ -5,7 +5,7 @@
 
 #include "app/board.hpp"
 #include "app/sensor.hpp"
-#include "navmend/relay/baud_finder.hpp"
+#include "navmend/relay/detail/baud_finder.hpp"
 #include "navmend/relay/relay.hpp"
 
 namespace navmend::firmware {

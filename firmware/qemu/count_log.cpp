@@ -9,7 +9,7 @@
 
 #include "app/mpu6050.hpp"
 #include "app/qmc5883l.hpp"
-#include "navmend/core/calendar.hpp"
+#include "navmend/core/detail/calendar.hpp"
 #include "navmend/relay/relay.hpp"
 #include "qemu/machine.hpp"
 

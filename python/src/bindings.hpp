@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 /// The parts of navmend._core. python/navmend/_core.pyi has their signatures.
 namespace navmend::python {

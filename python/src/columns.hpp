@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "navmend/data/sample.hpp"
-#include "navmend/io/track_tables.hpp"
-#include "navmend/track/events.hpp"
+#include "navmend/io/detail/track_tables.hpp"
+#include "navmend/track/detail/events.hpp"
 
 /// What Python calls the fields of each kind of row: the names of navmend's CSV columns.
 namespace navmend::python {

@@ -6,8 +6,8 @@
 
 #include "bindings.hpp"
 #include "from_python.hpp"
-#include "navmend/base/affixes.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/base/detail/affixes.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 #include "navmend/jobs/memory.hpp"
 #include "python_monitor.hpp"
 #include "to_python.hpp"

@@ -3,9 +3,9 @@
 
 #include "from_python.hpp"
 #include "live_engine.hpp"
-#include "navmend/base/affixes.hpp"
+#include "navmend/base/detail/affixes.hpp"
 #include "navmend/jobs/forecast.hpp"
-#include "navmend/rosmsg/live.hpp"
+#include "navmend/rosmsg/detail/live.hpp"
 #include "python_monitor.hpp"
 #include "to_python.hpp"
 

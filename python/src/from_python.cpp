@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "navmend/base/affixes.hpp"
+#include "navmend/base/detail/affixes.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/data/fix_origin.hpp"
-#include "navmend/io/row_order.hpp"
+#include "navmend/data/detail/fix_origin.hpp"
+#include "navmend/io/detail/row_order.hpp"
 
 namespace navmend::python {
 namespace {

@@ -4,15 +4,15 @@
 
 #include <utility>
 
-#include "navmend/engine/scan_findings.hpp"
-#include "navmend/jobs/file_guard.hpp"
-#include "navmend/jobs/scan_files.hpp"
-#include "navmend/report/fixes.hpp"
-#include "navmend/report/pose_checks.hpp"
-#include "navmend/report/scan_repair.hpp"
-#include "navmend/report/tracks.hpp"
-#include "navmend/report/wiring.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/engine/detail/scan_findings.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
+#include "navmend/report/detail/fixes.hpp"
+#include "navmend/report/detail/pose_checks.hpp"
+#include "navmend/report/detail/scan_repair.hpp"
+#include "navmend/report/detail/tracks.hpp"
+#include "navmend/report/detail/wiring.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 namespace navmend::python {
 

@@ -10,8 +10,8 @@
 #include "bindings.hpp"
 #include "navmend/engine/engine.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/command.hpp"
-#include "navmend/node/options.hpp"
+#include "navmend/jobs/detail/command.hpp"
+#include "navmend/node/detail/options.hpp"
 
 namespace navmend::python {
 

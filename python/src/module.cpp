@@ -1,8 +1,8 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "bindings.hpp"
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::python {
 namespace {

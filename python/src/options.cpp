@@ -4,7 +4,7 @@
 
 #include "bindings.hpp"
 #include "help.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::python {
 namespace {

@@ -1,6 +1,6 @@
 #include "python_monitor.hpp"
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::python {
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 #include "opaque_type.hpp"
 
 namespace navmend::ros2 {

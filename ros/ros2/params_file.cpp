@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "navmend/base/text.hpp"
-#include "navmend/base/yaml.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/base/detail/yaml.hpp"
 
 namespace navmend::ros2 {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "../parameters.hpp"
-#include "navmend/base/options.hpp"
+#include "navmend/base/detail/options.hpp"
 
 namespace navmend::ros2 {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::ros2 {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/base/model_file.hpp"
+#include "navmend/base/detail/model_file.hpp"
 
 #include <fmt/core.h>
 #include <zlib.h>
@@ -6,8 +6,8 @@
 #include <fstream>
 #include <string_view>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend {
 namespace {

@@ -1,12 +1,12 @@
-#include "navmend/base/options.hpp"
+#include "navmend/base/detail/options.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/base/output_file.hpp"
+#include "navmend/base/detail/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 
 #include <cmath>
 

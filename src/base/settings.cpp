@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "navmend/base/yaml.hpp"
+#include "navmend/base/detail/yaml.hpp"
 
 namespace navmend {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "navmend/base/yaml.hpp"
+#include "navmend/base/detail/yaml.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend {
 

@@ -1,4 +1,4 @@
-#include "navmend/core/calibrator.hpp"
+#include "navmend/core/detail/calibrator.hpp"
 
 #include <algorithm>
 #include <cmath>

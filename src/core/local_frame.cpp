@@ -1,8 +1,8 @@
-#include "navmend/core/local_frame.hpp"
+#include "navmend/core/detail/local_frame.hpp"
 
 #include <algorithm>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend {
 namespace {

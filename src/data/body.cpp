@@ -1,11 +1,11 @@
-#include "navmend/data/body.hpp"
+#include "navmend/data/detail/body.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend {
 namespace {

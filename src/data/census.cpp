@@ -1,4 +1,4 @@
-#include "navmend/data/census.hpp"
+#include "navmend/data/detail/census.hpp"
 
 #include <algorithm>
 

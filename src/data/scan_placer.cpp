@@ -1,4 +1,4 @@
-#include "navmend/data/scan_placer.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
 
 #include <algorithm>
 

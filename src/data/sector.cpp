@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend {
 namespace {

@@ -1,6 +1,6 @@
 #include "navmend/data/sink.hpp"
 
-#include "navmend/base/options.hpp"
+#include "navmend/base/detail/options.hpp"
 
 namespace navmend {
 

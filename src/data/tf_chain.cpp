@@ -1,8 +1,8 @@
-#include "navmend/data/tf_chain.hpp"
+#include "navmend/data/detail/tf_chain.hpp"
 
 #include <algorithm>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend {
 

@@ -1,4 +1,4 @@
-#include "navmend/data/tf_tree.hpp"
+#include "navmend/data/detail/tf_tree.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "navmend/engine/alarm_findings.hpp"
+#include "navmend/engine/detail/alarm_findings.hpp"
 
 #include <fmt/core.h>
 

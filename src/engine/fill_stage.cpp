@@ -1,4 +1,4 @@
-#include "navmend/engine/fill_stage.hpp"
+#include "navmend/engine/detail/fill_stage.hpp"
 
 #include <algorithm>
 

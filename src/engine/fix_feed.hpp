@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "navmend/engine/fix_outages.hpp"
+#include "navmend/engine/detail/fix_outages.hpp"
 #include "navmend/gnss/detail/driver.hpp"
 #include "navmend/gnss/detail/offline/epoch.hpp"
 

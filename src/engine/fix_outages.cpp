@@ -1,4 +1,4 @@
-#include "navmend/engine/fix_outages.hpp"
+#include "navmend/engine/detail/fix_outages.hpp"
 
 #include <algorithm>
 

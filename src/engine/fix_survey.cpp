@@ -1,4 +1,4 @@
-#include "navmend/engine/fix_survey.hpp"
+#include "navmend/engine/detail/fix_survey.hpp"
 
 #include "engine/fix_period.hpp"
 #include "navmend/gnss/detail/driver.hpp"

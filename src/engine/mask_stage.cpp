@@ -1,6 +1,6 @@
-#include "navmend/engine/mask_stage.hpp"
+#include "navmend/engine/detail/mask_stage.hpp"
 
-#include "navmend/lidar/filler.hpp"
+#include "navmend/lidar/detail/filler.hpp"
 
 namespace navmend::engine {
 

@@ -1,4 +1,4 @@
-#include "navmend/engine/match_stage.hpp"
+#include "navmend/engine/detail/match_stage.hpp"
 
 #include "navmend/slam/detail/scan_matcher.hpp"
 

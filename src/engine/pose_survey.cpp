@@ -1,4 +1,4 @@
-#include "navmend/engine/pose_survey.hpp"
+#include "navmend/engine/detail/pose_survey.hpp"
 
 namespace navmend::engine {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/engine/pose_tap.hpp"
+#include "navmend/engine/detail/pose_tap.hpp"
 
 namespace navmend::engine {
 

@@ -1,4 +1,4 @@
-#include "navmend/engine/scan_findings.hpp"
+#include "navmend/engine/detail/scan_findings.hpp"
 
 #include <fmt/format.h>
 

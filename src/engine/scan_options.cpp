@@ -1,4 +1,4 @@
-#include "navmend/engine/scan_options.hpp"
+#include "navmend/engine/detail/scan_options.hpp"
 
 #include "navmend/lidar/scan_model.hpp"
 

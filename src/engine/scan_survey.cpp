@@ -1,4 +1,4 @@
-#include "navmend/engine/scan_survey.hpp"
+#include "navmend/engine/detail/scan_survey.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "navmend/engine/track_stage.hpp"
+#include "navmend/engine/detail/track_stage.hpp"
 
 #include <utility>
 
-#include "navmend/data/scan_placer.hpp"
-#include "navmend/engine/wiring.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
+#include "navmend/engine/detail/wiring.hpp"
 
 namespace navmend::engine {
 

@@ -1,11 +1,11 @@
-#include "navmend/engine/wiring.hpp"
+#include "navmend/engine/detail/wiring.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::engine {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/eval/fix_gaps.hpp"
+#include "navmend/eval/detail/fix_gaps.hpp"
 
 #include <algorithm>
 #include <deque>

@@ -1,4 +1,4 @@
-#include "navmend/eval/fix_paper.hpp"
+#include "navmend/eval/detail/fix_paper.hpp"
 
 #include <algorithm>
 #include <chrono>

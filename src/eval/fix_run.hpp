@@ -4,8 +4,8 @@
 #include <deque>
 #include <optional>
 
-#include "navmend/core/calibrator.hpp"
-#include "navmend/eval/fix_gaps.hpp"
+#include "navmend/core/detail/calibrator.hpp"
+#include "navmend/eval/detail/fix_gaps.hpp"
 #include "navmend/gnss/detail/plane.hpp"
 
 namespace navmend::eval {

@@ -1,8 +1,8 @@
-#include "navmend/eval/hiding.hpp"
+#include "navmend/eval/detail/hiding.hpp"
 
 #include <algorithm>
 
-#include "navmend/lidar/filler.hpp"
+#include "navmend/lidar/detail/filler.hpp"
 
 namespace navmend::eval {
 

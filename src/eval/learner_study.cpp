@@ -1,10 +1,10 @@
-#include "navmend/eval/learner_study.hpp"
+#include "navmend/eval/detail/learner_study.hpp"
 
 #include <algorithm>
 
 #include "eval/timing.hpp"
-#include "navmend/base/random.hpp"
-#include "navmend/eval/wilcoxon.hpp"
+#include "eval/wilcoxon.hpp"
+#include "navmend/base/detail/random.hpp"
 
 namespace navmend::eval {
 

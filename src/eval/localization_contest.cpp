@@ -1,4 +1,4 @@
-#include "navmend/eval/localization_contest.hpp"
+#include "navmend/eval/detail/localization_contest.hpp"
 
 #include <algorithm>
 

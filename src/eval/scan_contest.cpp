@@ -1,4 +1,4 @@
-#include "navmend/eval/scan_contest.hpp"
+#include "navmend/eval/detail/scan_contest.hpp"
 
 #include <algorithm>
 

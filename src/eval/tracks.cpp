@@ -1,4 +1,4 @@
-#include "navmend/eval/tracks.hpp"
+#include "navmend/eval/detail/tracks.hpp"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>

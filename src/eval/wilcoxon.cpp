@@ -1,4 +1,4 @@
-#include "navmend/eval/wilcoxon.hpp"
+#include "eval/wilcoxon.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "gnss/least_period.hpp"
-#include "navmend/core/fix_quality.hpp"
+#include "navmend/core/detail/fix_quality.hpp"
 
 namespace navmend::gnss {
 namespace {

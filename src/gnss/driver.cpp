@@ -1,6 +1,6 @@
 #include "navmend/gnss/detail/driver.hpp"
 
-#include "navmend/core/stray_stamp.hpp"
+#include "navmend/core/detail/stray_stamp.hpp"
 
 namespace navmend::gnss {
 

@@ -1,6 +1,6 @@
 #include "navmend/gnss/detail/near_frame.hpp"
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::gnss {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "navmend/core/fix_quality.hpp"
+#include "navmend/core/detail/fix_quality.hpp"
 #include "navmend/gnss/detail/vec2.hpp"
 
 namespace navmend::gnss {

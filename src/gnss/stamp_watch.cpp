@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "navmend/core/stray_stamp.hpp"
+#include "navmend/core/detail/stray_stamp.hpp"
 
 namespace navmend::gnss {
 namespace {

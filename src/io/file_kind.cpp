@@ -1,11 +1,11 @@
-#include "navmend/io/file_kind.hpp"
+#include "navmend/io/detail/file_kind.hpp"
 
 #include <algorithm>
 
 #include "io/input_formats.hpp"
 #include "io/text/text_file.hpp"
-#include "navmend/base/yaml.hpp"
-#include "navmend/io/text_output.hpp"
+#include "navmend/base/detail/yaml.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 namespace navmend::io {
 namespace {

@@ -6,10 +6,10 @@
 #include <array>
 
 #include "io/map_image.hpp"
-#include "navmend/base/options.hpp"
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/base/yaml.hpp"
+#include "navmend/base/detail/options.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/base/detail/yaml.hpp"
 
 namespace navmend::io {
 namespace {

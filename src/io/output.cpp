@@ -8,7 +8,7 @@
 #include "io/text/nmea_file.hpp"
 #include "io/text/track_file.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/io/text_output.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 namespace navmend::io {
 

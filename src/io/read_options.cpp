@@ -1,9 +1,9 @@
-#include "navmend/io/read_options.hpp"
+#include "navmend/io/detail/read_options.hpp"
 
 #include <cmath>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io {
 namespace {

@@ -1,11 +1,11 @@
-#include "navmend/io/text_output.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 #include <zlib.h>
 
 #include <array>
 #include <new>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io {
 

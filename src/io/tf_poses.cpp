@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "navmend/data/tf_chain.hpp"
+#include "navmend/data/detail/tf_chain.hpp"
 
 namespace navmend::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/io/track_tables.hpp"
+#include "navmend/io/detail/track_tables.hpp"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "navmend/base/monitor.hpp"
-#include "navmend/data/census.hpp"
+#include "navmend/data/detail/census.hpp"
 #include "navmend/data/sink.hpp"
 
 namespace navmend::jobs {

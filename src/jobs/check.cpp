@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/io/sector_files.hpp"
-#include "navmend/jobs/sketch.hpp"
-#include "navmend/report/fixes.hpp"
-#include "navmend/report/scans.hpp"
-#include "navmend/report/streams.hpp"
-#include "navmend/report/table.hpp"
-#include "navmend/report/tracks.hpp"
-#include "navmend/report/wiring.hpp"
+#include "jobs/sketch.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/io/detail/sector_files.hpp"
+#include "navmend/report/detail/fixes.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/streams.hpp"
+#include "navmend/report/detail/table.hpp"
+#include "navmend/report/detail/tracks.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {

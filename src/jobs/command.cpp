@@ -1,13 +1,13 @@
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 #include <fmt/core.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/node/options.hpp"
-#include "navmend/report/page.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/node/detail/options.hpp"
+#include "navmend/report/detail/page.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -1,6 +1,6 @@
 #include "navmend/jobs/check.hpp"
-#include "navmend/jobs/command.hpp"
 #include "navmend/jobs/convert.hpp"
+#include "navmend/jobs/detail/command.hpp"
 #include "navmend/jobs/eval_gnss.hpp"
 #include "navmend/jobs/eval_scan.hpp"
 #include "navmend/jobs/eval_track.hpp"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "navmend/base/text.hpp"
-#include "navmend/report/table.hpp"
-#include "navmend/report/wiring.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/report/detail/table.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {

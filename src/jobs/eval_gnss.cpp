@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "navmend/base/text.hpp"
-#include "navmend/eval/fix_gaps.hpp"
-#include "navmend/eval/fix_paper.hpp"
-#include "navmend/report/fix_scores.hpp"
-#include "navmend/report/wiring.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/eval/detail/fix_gaps.hpp"
+#include "navmend/eval/detail/fix_paper.hpp"
+#include "navmend/report/detail/fix_scores.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {

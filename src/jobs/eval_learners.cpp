@@ -1,13 +1,13 @@
-#include "navmend/jobs/eval_learners.hpp"
+#include "navmend/jobs/detail/eval_learners.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/report/learner_scores.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/learner_scores.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::jobs {
 namespace {

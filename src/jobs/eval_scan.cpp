@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <map>
 
-#include "navmend/base/text.hpp"
-#include "navmend/engine/scan_survey.hpp"
-#include "navmend/jobs/scan_files.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/engine/detail/scan_survey.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
 #include "navmend/lidar/scan_model.hpp"
-#include "navmend/report/scan_scores.hpp"
-#include "navmend/report/scans.hpp"
-#include "navmend/report/table.hpp"
-#include "navmend/report/wiring.hpp"
+#include "navmend/report/detail/scan_scores.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/table.hpp"
+#include "navmend/report/detail/wiring.hpp"
 #include "navmend/slam/detail/map_drawing.hpp"
 #include "navmend/slam/detail/scan_matcher.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "navmend/jobs/track_log.hpp"
-#include "navmend/report/track_scores.hpp"
+#include "jobs/track_log.hpp"
+#include "navmend/report/detail/track_scores.hpp"
 
 namespace navmend::jobs {
 

@@ -1,4 +1,4 @@
-#include "navmend/jobs/file_guard.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

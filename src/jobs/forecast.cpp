@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "navmend/io/track_tables.hpp"
+#include "jobs/track_log.hpp"
+#include "navmend/io/detail/track_tables.hpp"
 #include "navmend/jobs/memory.hpp"
-#include "navmend/jobs/track_log.hpp"
-#include "navmend/report/tracks.hpp"
+#include "navmend/report/detail/tracks.hpp"
 
 namespace navmend::jobs {
 

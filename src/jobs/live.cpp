@@ -9,14 +9,14 @@
 #include <climits>
 
 #include "jobs/read_ahead.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/jobs/file_guard.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
 #include "navmend/port/detail/pty.hpp"
 #include "navmend/port/detail/serial_port.hpp"
-#include "navmend/relay/baud_finder.hpp"
+#include "navmend/relay/detail/baud_finder.hpp"
 #include "navmend/relay/relay.hpp"
-#include "navmend/report/fixes.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/fixes.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -1,10 +1,10 @@
-#include "navmend/jobs/logs.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "navmend/data/scan_placer.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
 #include "navmend/jobs/memory.hpp"
 
 namespace navmend::jobs {

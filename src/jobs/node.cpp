@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/file_guard.hpp"
-#include "navmend/jobs/scan_files.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
 #include "navmend/node/node.hpp"
 
 namespace navmend::jobs {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "navmend/core/calendar.hpp"
-#include "navmend/core/stray_stamp.hpp"
-#include "navmend/nmea/framer.hpp"
-#include "navmend/nmea/sentence.hpp"
+#include "navmend/core/detail/calendar.hpp"
+#include "navmend/core/detail/stray_stamp.hpp"
+#include "navmend/nmea/detail/framer.hpp"
+#include "navmend/nmea/detail/sentence.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::jobs {
 namespace {

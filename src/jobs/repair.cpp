@@ -5,17 +5,17 @@
 #include <set>
 
 #include "jobs/bag_copy.hpp"
+#include "jobs/sketch.hpp"
 #include "jobs/start_in_map.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/engine/scan_survey.hpp"
-#include "navmend/jobs/scan_files.hpp"
-#include "navmend/jobs/sketch.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/engine/detail/scan_survey.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
 #include "navmend/lidar/scan_model.hpp"
-#include "navmend/report/fixes.hpp"
-#include "navmend/report/scan_repair.hpp"
-#include "navmend/report/scans.hpp"
-#include "navmend/report/streams.hpp"
-#include "navmend/report/wiring.hpp"
+#include "navmend/report/detail/fixes.hpp"
+#include "navmend/report/detail/scan_repair.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/streams.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -1,9 +1,9 @@
-#include "navmend/jobs/scan_files.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
 
 #include <fmt/core.h>
 
+#include "navmend/base/detail/output_file.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/output_file.hpp"
 #include "navmend/io/map_file.hpp"
 #include "navmend/lidar/scan_model.hpp"
 

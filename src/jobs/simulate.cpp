@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "jobs/recorded_commands.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/io/map_file.hpp"
-#include "navmend/jobs/file_guard.hpp"
-#include "navmend/report/scans.hpp"
-#include "navmend/report/streams.hpp"
-#include "navmend/report/table.hpp"
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/streams.hpp"
+#include "navmend/report/detail/table.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "navmend/twin/simulator.hpp"
 
 namespace navmend::jobs {

@@ -1,6 +1,6 @@
-#include "navmend/jobs/sketch.hpp"
+#include "jobs/sketch.hpp"
 
-#include "navmend/report/tracks.hpp"
+#include "navmend/report/detail/tracks.hpp"
 
 namespace navmend::jobs {
 

@@ -1,7 +1,7 @@
 #include "jobs/start_in_map.hpp"
 
-#include "navmend/data/scan_placer.hpp"
-#include "navmend/engine/wiring.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
+#include "navmend/engine/detail/wiring.hpp"
 
 namespace navmend::jobs {
 

@@ -1,14 +1,14 @@
-#include "navmend/jobs/track_log.hpp"
+#include "jobs/track_log.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "navmend/base/affixes.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/data/tf_chain.hpp"
-#include "navmend/report/tracks.hpp"
-#include "navmend/report/wiring.hpp"
+#include "navmend/base/detail/affixes.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/data/detail/tf_chain.hpp"
+#include "navmend/report/detail/tracks.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 namespace navmend::jobs {
 

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/engine/fill_stage.hpp"
-#include "navmend/engine/scan_options.hpp"
-#include "navmend/report/scans.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/engine/detail/fill_stage.hpp"
+#include "navmend/engine/detail/scan_options.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/jobs/track_log.hpp"
-#include "navmend/report/track_scores.hpp"
-#include "navmend/report/tracks.hpp"
+#include "jobs/track_log.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/report/detail/track_scores.hpp"
+#include "navmend/report/detail/tracks.hpp"
 
 namespace navmend::jobs {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "navmend/engine/alarm_findings.hpp"
-#include "navmend/io/track_tables.hpp"
+#include "jobs/track_log.hpp"
+#include "navmend/engine/detail/alarm_findings.hpp"
+#include "navmend/io/detail/track_tables.hpp"
+#include "navmend/jobs/detail/scan_files.hpp"
 #include "navmend/jobs/memory.hpp"
-#include "navmend/jobs/scan_files.hpp"
-#include "navmend/jobs/track_log.hpp"
-#include "navmend/report/pose_checks.hpp"
-#include "navmend/report/tracks.hpp"
+#include "navmend/report/detail/pose_checks.hpp"
+#include "navmend/report/detail/tracks.hpp"
 
 namespace navmend::jobs {
 

@@ -1,9 +1,9 @@
-#include "navmend/learn/arma.hpp"
+#include "navmend/learn/detail/arma.hpp"
 
 #include <algorithm>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/learn/ridge.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/learn/detail/ridge.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "learn/tasks.hpp"
 #include "learn/trees/split_kernel.hpp"
-#include "navmend/base/random.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/random.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -3,8 +3,8 @@
 #include "learn/learners.hpp"
 #include "learn/neighbor_index.hpp"
 #include "learn/trees/target_table.hpp"
-#include "navmend/base/payload.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/payload.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

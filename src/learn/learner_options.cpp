@@ -1,12 +1,12 @@
-#include "navmend/learn/learner_options.hpp"
+#include "navmend/learn/detail/learner_options.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "learn/learners.hpp"
 #include "learn/trees/split_kernel.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "learn/learners.hpp"
-#include "navmend/base/payload.hpp"
-#include "navmend/learn/mlp.hpp"
+#include "navmend/base/detail/payload.hpp"
+#include "navmend/learn/detail/mlp.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "learn/distance_kernel.hpp"
 #include "learn/tasks.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

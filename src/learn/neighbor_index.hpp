@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "navmend/learn/matrix.hpp"
+#include "navmend/learn/detail/matrix.hpp"
 
 namespace navmend::learn {
 

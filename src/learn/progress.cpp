@@ -1,4 +1,4 @@
-#include "navmend/learn/progress.hpp"
+#include "navmend/learn/detail/progress.hpp"
 
 #include <oneapi/tbb/task_arena.h>
 

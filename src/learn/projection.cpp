@@ -6,7 +6,7 @@
 #include "learn/networks/dense.hpp"
 #include "learn/tasks.hpp"
 #include "learn/trees/split_kernel.hpp"
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 
 namespace navmend::learn {
 namespace {

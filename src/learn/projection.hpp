@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "navmend/learn/matrix.hpp"
+#include "navmend/learn/detail/matrix.hpp"
 
 namespace navmend::learn {
 

@@ -7,8 +7,8 @@
 
 #include "learn/learners.hpp"
 #include "learn/trees/leaf_kernel.hpp"
-#include "navmend/base/model_file.hpp"
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/model_file.hpp"
+#include "navmend/base/detail/payload.hpp"
 
 namespace navmend::learn {
 namespace {

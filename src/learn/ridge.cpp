@@ -1,4 +1,4 @@
-#include "navmend/learn/ridge.hpp"
+#include "navmend/learn/detail/ridge.hpp"
 
 #include <Eigen/Cholesky>
 

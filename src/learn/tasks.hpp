@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "navmend/learn/progress.hpp"
+#include "navmend/learn/detail/progress.hpp"
 
 namespace navmend::learn {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "navmend/localization/pose_monitor.hpp"
+#include "navmend/localization/detail/pose_monitor.hpp"
 
 namespace navmend::localization {
 

@@ -3,7 +3,7 @@
 #include "localization/drift_test.hpp"
 #include "localization/kidnap_test.hpp"
 #include "localization/map_test.hpp"
-#include "navmend/data/pose_check.hpp"
+#include "navmend/data/detail/pose_check.hpp"
 
 namespace navmend::localization {
 

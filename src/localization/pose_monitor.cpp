@@ -1,4 +1,4 @@
-#include "navmend/localization/pose_monitor.hpp"
+#include "navmend/localization/detail/pose_monitor.hpp"
 
 #include <utility>
 

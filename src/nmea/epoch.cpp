@@ -1,8 +1,8 @@
-#include "navmend/nmea/epoch.hpp"
+#include "navmend/nmea/detail/epoch.hpp"
 
 #include <algorithm>
 
-#include "navmend/core/calendar.hpp"
+#include "navmend/core/detail/calendar.hpp"
 
 namespace navmend::nmea {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::nmea {
 

@@ -1,4 +1,4 @@
-#include "navmend/nmea/framer.hpp"
+#include "navmend/nmea/detail/framer.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "navmend/nmea/writer.hpp"
+#include "navmend/nmea/detail/writer.hpp"
 
 #include <algorithm>
 
-#include "navmend/core/calendar.hpp"
-#include "navmend/core/fix_quality.hpp"
-#include "navmend/nmea/sentence.hpp"
+#include "navmend/core/detail/calendar.hpp"
+#include "navmend/core/detail/fix_quality.hpp"
+#include "navmend/nmea/detail/sentence.hpp"
 #include "nmea/fields.hpp"
 
 namespace navmend::nmea {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 #include "node/lane.hpp"
 
 namespace navmend::node {

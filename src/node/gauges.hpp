@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "navmend/rosmsg/live.hpp"
+#include "navmend/rosmsg/detail/live.hpp"
 
 namespace navmend::node {
 

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "navmend/base/text.hpp"
-#include "navmend/rosmsg/map.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/rosmsg/detail/map.hpp"
 
 namespace navmend::node {
 namespace {

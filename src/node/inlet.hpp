@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 #include "node/lane.hpp"
 
 namespace navmend::node {

@@ -1,4 +1,4 @@
-#include "navmend/node/options.hpp"
+#include "navmend/node/detail/options.hpp"
 
 namespace navmend::node {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 
 namespace navmend::node {
 

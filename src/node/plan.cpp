@@ -1,12 +1,12 @@
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::node {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "navmend/engine/scan_findings.hpp"
+#include "navmend/engine/detail/scan_findings.hpp"
 #include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::node {

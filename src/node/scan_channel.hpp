@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "navmend/engine/scan_survey.hpp"
+#include "navmend/engine/detail/scan_survey.hpp"
 #include "node/channel.hpp"
 #include "node/outlet.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "navmend/engine/alarm_findings.hpp"
+#include "navmend/engine/detail/alarm_findings.hpp"
 
 namespace navmend::node {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::pareto {
 namespace {

@@ -1,9 +1,9 @@
-#include "navmend/pareto/optimizer.hpp"
+#include "navmend/pareto/detail/optimizer.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "pareto/search.hpp"
 
 namespace navmend::pareto {

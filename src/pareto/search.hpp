@@ -1,7 +1,7 @@
 #pragma once
 
-#include "navmend/base/random.hpp"
-#include "navmend/pareto/optimizer.hpp"
+#include "navmend/base/detail/random.hpp"
+#include "navmend/pareto/detail/optimizer.hpp"
 
 /// What the optimizers share.
 namespace navmend::pareto {

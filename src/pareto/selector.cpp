@@ -1,4 +1,4 @@
-#include "navmend/pareto/selector.hpp"
+#include "navmend/pareto/detail/selector.hpp"
 
 #include <Eigen/Core>
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "pareto/repository.hpp"
 
 namespace navmend::pareto {

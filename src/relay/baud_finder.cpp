@@ -1,4 +1,4 @@
-#include "navmend/relay/baud_finder.hpp"
+#include "navmend/relay/detail/baud_finder.hpp"
 
 namespace navmend::relay {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/relay/receiver_clock.hpp"
+#include "navmend/relay/detail/receiver_clock.hpp"
 
 #include <algorithm>
 

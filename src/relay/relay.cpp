@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "navmend/core/stray_stamp.hpp"
+#include "navmend/core/detail/stray_stamp.hpp"
 
 namespace navmend::relay {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/relay/splitter.hpp"
+#include "navmend/relay/detail/splitter.hpp"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
-#include "navmend/relay/timeline.hpp"
+#include "navmend/relay/detail/timeline.hpp"
 
-#include "navmend/core/calendar.hpp"
+#include "navmend/core/detail/calendar.hpp"
 
 namespace navmend::relay {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/report/charts.hpp"
+#include "navmend/report/detail/charts.hpp"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "navmend/core/local_frame.hpp"
+#include "navmend/core/detail/local_frame.hpp"
 #include "report/chart_numbers.hpp"
 
 namespace navmend::report {

@@ -6,7 +6,7 @@
 #include "navmend/core/fix.hpp"
 #include "navmend/core/motion.hpp"
 #include "navmend/report/summary.hpp"
-#include "navmend/report/thinned.hpp"
+#include "report/thinned.hpp"
 
 namespace navmend::report {
 

@@ -1,10 +1,10 @@
-#include "navmend/report/fixes.hpp"
+#include "navmend/report/detail/fixes.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

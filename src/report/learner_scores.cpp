@@ -1,10 +1,10 @@
-#include "navmend/report/learner_scores.hpp"
+#include "navmend/report/detail/learner_scores.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/report/page.hpp"
+#include "navmend/report/detail/page.hpp"
 
 namespace navmend::report {
 

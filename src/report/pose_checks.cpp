@@ -1,8 +1,8 @@
-#include "navmend/report/pose_checks.hpp"
+#include "navmend/report/detail/pose_checks.hpp"
 
 #include <fmt/core.h>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "navmend/data/scan.hpp"
 #include "navmend/report/summary.hpp"
-#include "navmend/report/thinned.hpp"
+#include "report/thinned.hpp"
 
 namespace navmend::report {
 

@@ -1,8 +1,8 @@
-#include "navmend/report/scan_repair.hpp"
+#include "navmend/report/detail/scan_repair.hpp"
 
 #include <fmt/format.h>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

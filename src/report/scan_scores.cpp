@@ -1,8 +1,8 @@
-#include "navmend/report/scan_scores.hpp"
+#include "navmend/report/detail/scan_scores.hpp"
 
 #include <fmt/core.h>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

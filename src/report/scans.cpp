@@ -1,11 +1,11 @@
-#include "navmend/report/scans.hpp"
+#include "navmend/report/detail/scans.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "navmend/engine/scan_findings.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/engine/detail/scan_findings.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

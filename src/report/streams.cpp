@@ -1,9 +1,9 @@
-#include "navmend/report/streams.hpp"
+#include "navmend/report/detail/streams.hpp"
 
 #include <fmt/core.h>
 
-#include "navmend/base/text.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::report {
 

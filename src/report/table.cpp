@@ -1,11 +1,11 @@
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::report {
 namespace {

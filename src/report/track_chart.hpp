@@ -3,10 +3,10 @@
 #include <deque>
 #include <vector>
 
-#include "navmend/engine/pose_tap.hpp"
+#include "navmend/engine/detail/pose_tap.hpp"
 #include "navmend/report/summary.hpp"
-#include "navmend/report/thinned.hpp"
-#include "navmend/track/events.hpp"
+#include "navmend/track/detail/events.hpp"
+#include "report/thinned.hpp"
 
 namespace navmend::report {
 

@@ -1,8 +1,8 @@
-#include "navmend/report/track_scores.hpp"
+#include "navmend/report/detail/track_scores.hpp"
 
 #include <fmt/format.h>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

@@ -1,10 +1,10 @@
-#include "navmend/report/tracks.hpp"
+#include "navmend/report/detail/tracks.hpp"
 
 #include <fmt/core.h>
 
 #include <numeric>
 
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/table.hpp"
 
 namespace navmend::report {
 namespace {

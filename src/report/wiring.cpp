@@ -1,8 +1,8 @@
-#include "navmend/report/wiring.hpp"
+#include "navmend/report/detail/wiring.hpp"
 
 #include <fmt/format.h>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::report {
 

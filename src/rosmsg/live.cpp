@@ -1,4 +1,4 @@
-#include "navmend/rosmsg/live.hpp"
+#include "navmend/rosmsg/detail/live.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "navmend/rosmsg/map.hpp"
+#include "navmend/rosmsg/detail/map.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 /// The ROS messages that navmend understands. Each lists its fields once, for a visitor that reads
 /// them, writes them or spells their definition, in either generation.

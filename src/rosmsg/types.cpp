@@ -1,4 +1,4 @@
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "navmend/base/detail/bytes.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 /// Visitors that read and write a message's fields. ROS 1 packs them little-endian. CDR starts with
 /// four bytes that name its byte order, aligns each number to its size from there on, and ends each

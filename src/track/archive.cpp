@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/payload.hpp"
 
 namespace navmend::track {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "navmend/core/calibrator.hpp"
-#include "navmend/learn/ridge.hpp"
+#include "navmend/core/detail/calibrator.hpp"
+#include "navmend/learn/detail/ridge.hpp"
 #include "track/forecaster.hpp"
 
 namespace navmend::track {

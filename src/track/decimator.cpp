@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "navmend/track/options.hpp"
+#include "navmend/track/detail/options.hpp"
 
 namespace navmend::track {
 namespace {

@@ -1,7 +1,7 @@
-#include "navmend/track/model.hpp"
+#include "navmend/track/detail/model.hpp"
 
-#include "navmend/base/model_file.hpp"
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/model_file.hpp"
+#include "navmend/base/detail/payload.hpp"
 #include "track/model_state.hpp"
 #include "track/online/online_forecaster.hpp"
 #include "track/paper/committee.hpp"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "navmend/track/model.hpp"
+#include "navmend/track/detail/model.hpp"
 #include "track/bounds.hpp"
 #include "track/forecaster.hpp"
 #include "track/watch/baseline.hpp"

@@ -1,4 +1,4 @@
-#include "navmend/track/options.hpp"
+#include "navmend/track/detail/options.hpp"
 
 namespace navmend::track {
 

@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "navmend/core/time.hpp"
 
 namespace navmend::track {

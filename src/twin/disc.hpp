@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::twin {
 

@@ -1,4 +1,4 @@
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 
 namespace navmend::twin {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "navmend/core/time.hpp"
-#include "navmend/twin/options.hpp"
+#include "navmend/twin/detail/options.hpp"
 
 namespace navmend::twin {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "navmend/data/occupancy_grid.hpp"
 
 namespace navmend::twin {

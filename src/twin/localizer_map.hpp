@@ -1,8 +1,8 @@
 #pragma once
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "navmend/data/occupancy_grid.hpp"
-#include "navmend/twin/options.hpp"
+#include "navmend/twin/detail/options.hpp"
 
 namespace navmend::twin {
 

@@ -1,6 +1,6 @@
-#include "navmend/twin/options.hpp"
+#include "navmend/twin/detail/options.hpp"
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/data/scan.hpp"
 
 namespace navmend::twin {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "navmend/data/occupancy_grid.hpp"
 
 namespace navmend::twin {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "navmend/data/sector.hpp"
 #include "navmend/scan2d/detail/grid_caster.hpp"
-#include "navmend/twin/options.hpp"
+#include "navmend/twin/detail/options.hpp"
 #include "twin/disc.hpp"
 
 namespace navmend::twin {

@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "navmend/core/detail/local_frame.hpp"
 #include "navmend/core/fix.hpp"
-#include "navmend/core/local_frame.hpp"
 #include "twin/drive.hpp"
 
 namespace navmend::twin {

@@ -1,8 +1,8 @@
-#include "navmend/base/model_file.hpp"
+#include "navmend/base/detail/model_file.hpp"
 
 #include <gmock/gmock.h>
 
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/payload.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend {

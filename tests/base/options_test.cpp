@@ -1,7 +1,7 @@
-#include "navmend/base/options.hpp"
+#include "navmend/base/detail/options.hpp"
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/settings.hpp"
-#include "navmend/base/text.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend {

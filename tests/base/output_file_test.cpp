@@ -1,8 +1,8 @@
-#include "navmend/base/output_file.hpp"
+#include "navmend/base/detail/output_file.hpp"
 
 #include <cmath>
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend {

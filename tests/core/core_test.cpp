@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "navmend/core/calibrator.hpp"
-#include "navmend/core/local_frame.hpp"
+#include "navmend/core/detail/calibrator.hpp"
+#include "navmend/core/detail/local_frame.hpp"
 #include "navmend/core/pose2.hpp"
 #include "navmend/core/time.hpp"
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "navmend/data/scan_placer.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
 
 namespace navmend {
 namespace {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/fix_repair.hpp"
-#include "navmend/engine/fix_survey.hpp"
+#include "navmend/engine/detail/fix_survey.hpp"
 
 namespace navmend::engine {
 namespace {

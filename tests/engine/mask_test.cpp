@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "navmend/engine/mask_stage.hpp"
-#include "navmend/engine/scan_findings.hpp"
+#include "navmend/engine/detail/mask_stage.hpp"
+#include "navmend/engine/detail/scan_findings.hpp"
 #include "support/room.hpp"
 
 namespace navmend::engine {

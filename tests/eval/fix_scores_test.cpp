@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "navmend/eval/fix_gaps.hpp"
-#include "navmend/eval/fix_paper.hpp"
+#include "navmend/eval/detail/fix_gaps.hpp"
+#include "navmend/eval/detail/fix_paper.hpp"
 #include "support/gnss_samples.hpp"
 
 namespace navmend::eval {

@@ -1,8 +1,8 @@
-#include "navmend/eval/scan_contest.hpp"
+#include "navmend/eval/detail/scan_contest.hpp"
 
 #include <gtest/gtest.h>
 
-#include "navmend/eval/localization_contest.hpp"
+#include "navmend/eval/detail/localization_contest.hpp"
 #include "support/room.hpp"
 
 namespace navmend::eval {

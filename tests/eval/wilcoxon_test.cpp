@@ -1,8 +1,8 @@
-#include "navmend/eval/wilcoxon.hpp"
+#include "eval/wilcoxon.hpp"
 
 #include <gtest/gtest.h>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::eval {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "navmend/io/log.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::io::bag_test {

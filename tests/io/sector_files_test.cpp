@@ -1,4 +1,4 @@
-#include "navmend/io/sector_files.hpp"
+#include "navmend/io/detail/sector_files.hpp"
 
 #include <yaml-cpp/yaml.h>
 

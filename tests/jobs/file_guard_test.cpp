@@ -1,9 +1,9 @@
-#include "navmend/jobs/file_guard.hpp"
+#include "navmend/jobs/detail/file_guard.hpp"
 
 #include <map>
 #include <set>
 
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 #include "navmend/jobs/node.hpp"
 #include "navmend/jobs/repair.hpp"
 #include "support/memory_transport.hpp"

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "navmend/base/text.hpp"
-#include "navmend/core/local_frame.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/core/detail/local_frame.hpp"
+#include "navmend/engine/detail/pose_survey.hpp"
 #include "navmend/engine/engine.hpp"
-#include "navmend/engine/pose_survey.hpp"
 #include "support/drive.hpp"
 #include "support/program.hpp"
 

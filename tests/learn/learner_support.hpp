@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "navmend/base/random.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/random.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/learn/regressor.hpp"
 
 namespace navmend::learn {

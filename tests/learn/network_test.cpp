@@ -6,8 +6,8 @@
 
 #include "learn/networks/dense.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/learn/mlp.hpp"
-#include "navmend/learn/recurrent.hpp"
+#include "navmend/learn/detail/mlp.hpp"
+#include "navmend/learn/detail/recurrent.hpp"
 
 namespace navmend::learn {
 namespace {

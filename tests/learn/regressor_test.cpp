@@ -7,8 +7,8 @@
 #include "learn/learner_support.hpp"
 #include "learn/neighbor_index.hpp"
 #include "learn/tasks.hpp"
-#include "navmend/base/model_file.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/model_file.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::learn {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "navmend/learn/arma.hpp"
-#include "navmend/learn/echo_state.hpp"
+#include "navmend/learn/detail/arma.hpp"
+#include "navmend/learn/detail/echo_state.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -8,7 +8,7 @@
 #include "learn/projection.hpp"
 #include "learn/trees/leaf_kernel.hpp"
 #include "learn/trees/tree_grower.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -1,11 +1,11 @@
-#include "navmend/lidar/map_filler.hpp"
+#include "navmend/lidar/detail/map_filler.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "navmend/lidar/interpolating_filler.hpp"
+#include "lidar/fill/interpolating_filler.hpp"
 #include "support/room.hpp"
 
 namespace navmend::lidar {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "navmend/base/model_file.hpp"
-#include "navmend/base/random.hpp"
-#include "navmend/lidar/fill_options.hpp"
+#include "navmend/base/detail/model_file.hpp"
+#include "navmend/base/detail/random.hpp"
+#include "navmend/lidar/detail/fill_options.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::lidar {

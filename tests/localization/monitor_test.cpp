@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "navmend/localization/pose_monitor.hpp"
+#include "navmend/localization/detail/pose_monitor.hpp"
 #include "support/room.hpp"
 
 namespace navmend::localization {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "navmend/nmea/epoch.hpp"
-#include "navmend/nmea/framer.hpp"
-#include "navmend/nmea/writer.hpp"
+#include "navmend/nmea/detail/epoch.hpp"
+#include "navmend/nmea/detail/framer.hpp"
+#include "navmend/nmea/detail/writer.hpp"
 
 namespace navmend::nmea {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 #include "node/channel.hpp"
 #include "node/clock.hpp"
 #include "support/memory_transport.hpp"

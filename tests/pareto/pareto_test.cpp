@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "navmend/pareto/selector.hpp"
+#include "navmend/pareto/detail/selector.hpp"
 #include "support/dtlz2.hpp"
 
 namespace navmend::pareto {

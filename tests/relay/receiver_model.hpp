@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "navmend/nmea/epoch.hpp"
-#include "navmend/nmea/framer.hpp"
+#include "navmend/nmea/detail/epoch.hpp"
+#include "navmend/nmea/detail/framer.hpp"
 
 namespace navmend::relay {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <random>
 
-#include "navmend/core/calendar.hpp"
+#include "navmend/core/detail/calendar.hpp"
 #include "relay/receiver_model.hpp"
 
 namespace navmend::relay {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "navmend/relay/baud_finder.hpp"
-#include "navmend/relay/receiver_clock.hpp"
+#include "navmend/relay/detail/baud_finder.hpp"
+#include "navmend/relay/detail/receiver_clock.hpp"
 
 namespace navmend::relay {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "navmend/base/output_file.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/output_file.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::test {

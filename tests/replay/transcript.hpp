@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "navmend/base/text.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 /// ROS 2 messages as lines of text, short enough to store and to read in a diff.
 namespace navmend::test {

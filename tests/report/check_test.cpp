@@ -1,5 +1,5 @@
-#include "navmend/report/scans.hpp"
-#include "navmend/report/table.hpp"
+#include "navmend/report/detail/scans.hpp"
+#include "navmend/report/detail/table.hpp"
 #include "support/scratch.hpp"
 
 namespace navmend::report {

@@ -1,4 +1,4 @@
-#include "navmend/report/fixes.hpp"
+#include "navmend/report/detail/fixes.hpp"
 
 #include <gmock/gmock.h>
 

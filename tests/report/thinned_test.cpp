@@ -1,4 +1,4 @@
-#include "navmend/report/thinned.hpp"
+#include "report/thinned.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "navmend/base/random.hpp"
+#include "navmend/base/detail/random.hpp"
 #include "navmend/core/motion.hpp"
 #include "navmend/core/pose2.hpp"
 

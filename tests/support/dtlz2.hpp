@@ -1,7 +1,7 @@
 #pragma once
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/pareto/optimizer.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/pareto/detail/optimizer.hpp"
 
 namespace navmend::pareto {
 

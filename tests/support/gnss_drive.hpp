@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "navmend/core/detail/local_frame.hpp"
 #include "navmend/core/fix.hpp"
-#include "navmend/core/local_frame.hpp"
 #include "navmend/core/motion.hpp"
 
 namespace navmend::test {

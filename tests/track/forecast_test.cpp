@@ -1,6 +1,6 @@
 #include <rapidcheck.h>
 
-#include "navmend/base/model_file.hpp"
+#include "navmend/base/detail/model_file.hpp"
 #include "support/scratch.hpp"
 #include "track/tracking.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "navmend/track/training.hpp"
+#include "navmend/track/detail/training.hpp"
 #include "support/drive.hpp"
 
 namespace navmend::track {

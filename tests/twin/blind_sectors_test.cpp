@@ -1,10 +1,10 @@
-#include "navmend/lidar/body_finder.hpp"
+#include "navmend/lidar/detail/body_finder.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "twin/worlds.hpp"
 
 namespace navmend::twin {

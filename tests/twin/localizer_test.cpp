@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "twin/worlds.hpp"
 
 namespace navmend::twin {

@@ -3,10 +3,10 @@
 #include <Eigen/LU>
 #include <map>
 
-#include "navmend/data/scan_placer.hpp"
-#include "navmend/lidar/filler.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
+#include "navmend/lidar/detail/filler.hpp"
 #include "navmend/slam/detail/scan_matcher.hpp"
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "twin/worlds.hpp"
 
 namespace navmend::twin {

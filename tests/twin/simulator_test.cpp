@@ -1,6 +1,6 @@
 #include "navmend/twin/simulator.hpp"
 
-#include "navmend/twin/factory_floor.hpp"
+#include "navmend/twin/detail/factory_floor.hpp"
 #include "support/scratch.hpp"
 #include "twin/worlds.hpp"
 

@@ -1,3 +1,5 @@
+// The library's failures. Each is a navmend::Error that names the place and the cause, with a hint
+// where there is one.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// How a job reports warnings and progress, and how it is stopped. The library itself never prints
+// or exits.
 #pragma once
 
 #include <string>

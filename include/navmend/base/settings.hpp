@@ -1,3 +1,5 @@
+// Options by name, from a config file and from flags, and options that differ from stream to
+// stream.
 #pragma once
 
 #include <filesystem>
@@ -7,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "navmend/base/detail/options.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/options.hpp"
 
 namespace navmend {
 

@@ -1,11 +1,13 @@
+// One epoch of a GNSS receiver. Its origin says whether it is measured, estimated or missing, and
+// an estimate has a 95% bound.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <string_view>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/core/origin.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/core/detail/origin.hpp"
 #include "navmend/core/time.hpp"
 
 namespace navmend {

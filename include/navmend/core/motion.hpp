@@ -1,8 +1,10 @@
+// Readings of an IMU, of wheel odometry and of a localizer, in the units that their names give. NaN
+// is a value that was not measured.
 #pragma once
 
 #include <array>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "navmend/core/time.hpp"
 
 namespace navmend {

@@ -1,6 +1,7 @@
+// A rigid motion in the plane, in metres and radians. `a_from_b * b_from_c` is `a_from_c`.
 #pragma once
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend {
 

@@ -1,3 +1,5 @@
+// Times and durations, as integer nanoseconds. navmend never reads a clock: time comes with the
+// samples.
 #pragma once
 
 #include <chrono>

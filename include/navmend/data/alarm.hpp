@@ -1,3 +1,4 @@
+// A fault of a pose, as the engine emits it.
 #pragma once
 
 #include <array>

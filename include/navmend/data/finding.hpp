@@ -1,3 +1,4 @@
+// What a job found wrong with a stream, or worth noting, with its severity and its times.
 #pragma once
 
 #include <cstdint>

@@ -1,8 +1,9 @@
+// The path ahead of a pose, with a 95% bound on each step.
 #pragma once
 
 #include <vector>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 #include "navmend/core/time.hpp"
 
 namespace navmend {

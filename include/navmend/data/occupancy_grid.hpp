@@ -1,3 +1,4 @@
+// A map of free, occupied and unknown cells.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,5 @@
+// The one type that flows between readers, the engine and writers: a value, its stream, and when it
+// was recorded.
 #pragma once
 
 #include <memory>
@@ -7,8 +9,8 @@
 #include "navmend/core/fix.hpp"
 #include "navmend/core/motion.hpp"
 #include "navmend/data/alarm.hpp"
+#include "navmend/data/detail/pose_check.hpp"
 #include "navmend/data/forecast.hpp"
-#include "navmend/data/pose_check.hpp"
 #include "navmend/data/scan.hpp"
 #include "navmend/data/scan_match.hpp"
 #include "navmend/data/stream.hpp"

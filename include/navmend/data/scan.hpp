@@ -1,3 +1,4 @@
+// One sweep of a planar scanner. Ranges follow REP 117, and a beam with a bound is an estimate.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/core/origin.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/core/detail/origin.hpp"
 #include "navmend/core/pose2.hpp"
 #include "navmend/core/time.hpp"
 

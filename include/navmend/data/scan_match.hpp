@@ -1,3 +1,4 @@
+// What scan matching found of one scan's motion, as the engine emits it for later stages.
 #pragma once
 
 #include <array>

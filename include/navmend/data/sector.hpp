@@ -1,3 +1,4 @@
+// Sectors of a scanner's view, in degrees, counter-clockwise and with both ends included.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The interface of a log's writer. Implement it to take navmend's samples elsewhere.
 #pragma once
 
 #include "navmend/data/sample.hpp"

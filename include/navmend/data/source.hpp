@@ -1,3 +1,4 @@
+// The interface of a log's reader. Implement it to give navmend samples from elsewhere.
 #pragma once
 
 #include <optional>

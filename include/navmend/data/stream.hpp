@@ -1,3 +1,5 @@
+// What a sequence of samples is: its name, its kind, and whether it was recorded or made by
+// navmend.
 #pragma once
 
 #include <cstdint>

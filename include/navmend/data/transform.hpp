@@ -1,3 +1,4 @@
+// Rigid motions in space, and the links of tf.
 #pragma once
 
 #include <array>

@@ -1,3 +1,5 @@
+// Repairs and watches samples that are pushed one at a time, on a log or on a robot. It opens no
+// log, reads no clock, and alters no measurement.
 #pragma once
 
 #include <functional>
@@ -7,13 +9,13 @@
 #include <vector>
 
 #include "navmend/base/settings.hpp"
-#include "navmend/data/scan_placer.hpp"
-#include "navmend/engine/fill_stage.hpp"
+#include "navmend/data/detail/scan_placer.hpp"
+#include "navmend/engine/detail/fill_stage.hpp"
+#include "navmend/engine/detail/mask_stage.hpp"
+#include "navmend/engine/detail/match_stage.hpp"
+#include "navmend/engine/detail/track_stage.hpp"
+#include "navmend/engine/detail/wiring.hpp"
 #include "navmend/engine/fix_stage.hpp"
-#include "navmend/engine/mask_stage.hpp"
-#include "navmend/engine/match_stage.hpp"
-#include "navmend/engine/track_stage.hpp"
-#include "navmend/engine/wiring.hpp"
 
 namespace navmend::engine {
 

@@ -1,12 +1,13 @@
+// The engine's stage for one receiver: the bridge, the offline smoother, and their summary.
 #pragma once
 
 #include <memory>
 #include <optional>
 
-#include "navmend/base/options.hpp"
-#include "navmend/engine/fix_outages.hpp"
-#include "navmend/engine/stage.hpp"
-#include "navmend/gnss/options.hpp"
+#include "navmend/base/detail/options.hpp"
+#include "navmend/engine/detail/fix_outages.hpp"
+#include "navmend/engine/detail/stage.hpp"
+#include "navmend/gnss/detail/options.hpp"
 
 namespace navmend::engine {
 

@@ -1,3 +1,5 @@
+// Keeps a position available through GNSS outages, live. It uses no heap, exceptions or clock, so
+// it also runs on a microcontroller.
 #pragma once
 
 #include <optional>
@@ -6,10 +8,10 @@
 #include "navmend/core/motion.hpp"
 #include "navmend/gnss/detail/epoch_clock.hpp"
 #include "navmend/gnss/detail/gate.hpp"
+#include "navmend/gnss/detail/options.hpp"
 #include "navmend/gnss/detail/plane.hpp"
 #include "navmend/gnss/detail/predictor.hpp"
 #include "navmend/gnss/detail/reception.hpp"
-#include "navmend/gnss/options.hpp"
 
 namespace navmend::gnss {
 

@@ -1,3 +1,5 @@
+// Reads logs of any format, which it recognises by their content. It never changes an input, and
+// throws InputError for a bad one.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +11,7 @@
 
 #include "navmend/base/monitor.hpp"
 #include "navmend/data/source.hpp"
-#include "navmend/io/read_options.hpp"
+#include "navmend/io/detail/read_options.hpp"
 
 namespace navmend::io {
 

@@ -1,3 +1,4 @@
+// Reads and writes maps in the format of ROS's map_server.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,5 @@
+// Writes a log in the format that its name gives. Unlike a job, it replaces whatever file has that
+// name.
 #pragma once
 
 #include <algorithm>
@@ -8,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "navmend/base/detail/options.hpp"
 #include "navmend/base/monitor.hpp"
-#include "navmend/base/options.hpp"
 #include "navmend/data/sink.hpp"
 
 namespace navmend::io {

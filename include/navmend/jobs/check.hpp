@@ -1,7 +1,9 @@
+// `navmend check` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress.
 #pragma once
 
-#include "navmend/engine/scan_options.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/engine/detail/scan_options.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

@@ -1,7 +1,9 @@
+// `navmend convert` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

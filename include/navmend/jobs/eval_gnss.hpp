@@ -1,10 +1,12 @@
+// `navmend eval gnss` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "navmend/engine/fix_stage.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

@@ -1,8 +1,10 @@
+// `navmend eval scan` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress.
 #pragma once
 
-#include "navmend/engine/fill_stage.hpp"
-#include "navmend/jobs/eval_learners.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/engine/detail/fill_stage.hpp"
+#include "navmend/jobs/detail/eval_learners.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

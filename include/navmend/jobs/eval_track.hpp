@@ -1,7 +1,9 @@
+// `navmend eval track` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress.
 #pragma once
 
-#include "navmend/eval/tracks.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/eval/detail/tracks.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

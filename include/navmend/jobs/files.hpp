@@ -1,3 +1,4 @@
+// The files of a job. No job replaces one of its inputs, or a file of another kind than it writes.
 #pragma once
 
 #include <filesystem>

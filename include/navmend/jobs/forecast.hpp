@@ -1,8 +1,10 @@
+// `navmend forecast` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
-#include "navmend/io/track_tables.hpp"
-#include "navmend/jobs/logs.hpp"
-#include "navmend/track/options.hpp"
+#include "navmend/io/detail/track_tables.hpp"
+#include "navmend/jobs/detail/logs.hpp"
+#include "navmend/track/detail/options.hpp"
 
 namespace navmend::jobs {
 

@@ -1,3 +1,5 @@
+// `navmend live` as a function. It blocks until its source ends or its Monitor asks it to stop, and
+// throws navmend::Error.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +8,7 @@
 
 #include "navmend/engine/fix_stage.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/command.hpp"
+#include "navmend/jobs/detail/command.hpp"
 
 namespace navmend::jobs {
 

@@ -1,3 +1,4 @@
+// Lets a job read samples from memory and give its result there, in place of files.
 #pragma once
 
 #include <functional>
@@ -5,10 +6,10 @@
 #include <vector>
 
 #include "navmend/data/sink.hpp"
+#include "navmend/io/detail/track_tables.hpp"
 #include "navmend/io/log.hpp"
-#include "navmend/io/track_tables.hpp"
-#include "navmend/jobs/command.hpp"
-#include "navmend/track/events.hpp"
+#include "navmend/jobs/detail/command.hpp"
+#include "navmend/track/detail/events.hpp"
 
 namespace navmend::jobs {
 

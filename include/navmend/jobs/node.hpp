@@ -1,10 +1,12 @@
+// A ROS node as a function, over any Transport. It blocks until it is asked to stop, and throws
+// navmend::Error.
 #pragma once
 
 #include <functional>
 #include <memory>
 
-#include "navmend/jobs/command.hpp"
-#include "navmend/node/options.hpp"
+#include "navmend/jobs/detail/command.hpp"
+#include "navmend/node/detail/options.hpp"
 #include "navmend/node/transport.hpp"
 
 namespace navmend::jobs {

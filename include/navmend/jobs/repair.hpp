@@ -1,8 +1,10 @@
+// `navmend repair` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
 #include "navmend/engine/engine.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

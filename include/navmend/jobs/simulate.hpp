@@ -1,8 +1,10 @@
+// `navmend simulate` as a function. It throws navmend::Error. Files::output appears whole or not at
+// all.
 #pragma once
 
 #include "navmend/io/output.hpp"
-#include "navmend/jobs/logs.hpp"
-#include "navmend/twin/options.hpp"
+#include "navmend/jobs/detail/logs.hpp"
+#include "navmend/twin/detail/options.hpp"
 
 namespace navmend::jobs {
 

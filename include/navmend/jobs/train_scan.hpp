@@ -1,9 +1,11 @@
+// `navmend train scan` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
 #include <optional>
 
-#include "navmend/jobs/logs.hpp"
-#include "navmend/lidar/body_finder.hpp"
+#include "navmend/jobs/detail/logs.hpp"
+#include "navmend/lidar/detail/body_finder.hpp"
 #include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::jobs {

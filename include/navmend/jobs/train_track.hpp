@@ -1,8 +1,10 @@
+// `navmend train track` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
-#include "navmend/engine/track_stage.hpp"
-#include "navmend/jobs/logs.hpp"
-#include "navmend/track/training.hpp"
+#include "navmend/engine/detail/track_stage.hpp"
+#include "navmend/jobs/detail/logs.hpp"
+#include "navmend/track/detail/training.hpp"
 
 namespace navmend::jobs {
 

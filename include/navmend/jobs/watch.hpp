@@ -1,8 +1,10 @@
+// `navmend watch` as a function. It reads Files::inputs, throws navmend::Error, and tells its
+// Monitor of warnings and progress. Files::output appears whole or not at all.
 #pragma once
 
-#include "navmend/engine/scan_options.hpp"
-#include "navmend/engine/track_stage.hpp"
-#include "navmend/jobs/logs.hpp"
+#include "navmend/engine/detail/scan_options.hpp"
+#include "navmend/engine/detail/track_stage.hpp"
+#include "navmend/jobs/detail/logs.hpp"
 
 namespace navmend::jobs {
 

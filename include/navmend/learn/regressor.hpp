@@ -1,3 +1,4 @@
+// The scan learners on plain float matrices. A seed gives the same model on any number of threads.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +9,8 @@
 #include <vector>
 
 #include "navmend/base/monitor.hpp"
-#include "navmend/learn/learner_options.hpp"
-#include "navmend/learn/matrix.hpp"
+#include "navmend/learn/detail/learner_options.hpp"
+#include "navmend/learn/detail/matrix.hpp"
 
 namespace navmend {
 class PayloadReader;

@@ -1,3 +1,5 @@
+// A trained estimator of blind beams, with its sectors and bounds. Model files of every release
+// keep loading.
 #pragma once
 
 #include <cstddef>
@@ -6,9 +8,9 @@
 #include <string>
 
 #include "navmend/base/monitor.hpp"
-#include "navmend/learn/learner_options.hpp"
-#include "navmend/lidar/filler.hpp"
-#include "navmend/lidar/training_scans.hpp"
+#include "navmend/learn/detail/learner_options.hpp"
+#include "navmend/lidar/detail/filler.hpp"
+#include "navmend/lidar/detail/training_scans.hpp"
 
 namespace navmend::lidar {
 

@@ -1,3 +1,5 @@
+// All of a ROS node but its transport. It publishes what a causal repair of the same messages
+// gives.
 #pragma once
 
 #include <memory>
@@ -5,7 +7,7 @@
 #include <vector>
 
 #include "navmend/data/sink.hpp"
-#include "navmend/node/plan.hpp"
+#include "navmend/node/detail/plan.hpp"
 
 namespace navmend::node {
 

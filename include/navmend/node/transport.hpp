@@ -1,3 +1,4 @@
+// What a node needs of a ROS graph. Implement it to run navmend over another middleware.
 #pragma once
 
 #include <chrono>
@@ -5,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "navmend/rosmsg/live.hpp"
+#include "navmend/rosmsg/detail/live.hpp"
 
 namespace navmend::node {
 

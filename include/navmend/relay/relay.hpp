@@ -1,3 +1,5 @@
+// A receiver's NMEA bytes in, and the bridged stream out. It uses no heap, exceptions or clock, so
+// it also runs on a microcontroller.
 #pragma once
 
 #include <array>
@@ -5,12 +7,12 @@
 #include <string_view>
 
 #include "navmend/gnss/detail/driver.hpp"
-#include "navmend/nmea/epoch.hpp"
-#include "navmend/nmea/writer.hpp"
-#include "navmend/relay/readings.hpp"
-#include "navmend/relay/receiver_clock.hpp"
-#include "navmend/relay/splitter.hpp"
-#include "navmend/relay/timeline.hpp"
+#include "navmend/nmea/detail/epoch.hpp"
+#include "navmend/nmea/detail/writer.hpp"
+#include "navmend/relay/detail/readings.hpp"
+#include "navmend/relay/detail/receiver_clock.hpp"
+#include "navmend/relay/detail/splitter.hpp"
+#include "navmend/relay/detail/timeline.hpp"
 
 namespace navmend::relay {
 

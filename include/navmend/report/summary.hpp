@@ -1,3 +1,4 @@
+// What every job returns: text for people, the same as JSON, and its findings.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -1,3 +1,4 @@
+// Forecasts one stream of poses and raises alarms on it, from the past alone and in bounded memory.
 #pragma once
 
 #include <array>
@@ -6,8 +7,8 @@
 #include <memory>
 
 #include "navmend/core/motion.hpp"
-#include "navmend/track/events.hpp"
-#include "navmend/track/model.hpp"
+#include "navmend/track/detail/events.hpp"
+#include "navmend/track/detail/model.hpp"
 
 namespace navmend::track {
 

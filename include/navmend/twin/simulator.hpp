@@ -1,3 +1,4 @@
+// A simulated robot, as a source of samples with known truth. A seed gives the same drive.
 #pragma once
 
 #include <functional>
@@ -7,7 +8,7 @@
 #include "navmend/data/occupancy_grid.hpp"
 #include "navmend/data/sector.hpp"
 #include "navmend/data/source.hpp"
-#include "navmend/twin/options.hpp"
+#include "navmend/twin/detail/options.hpp"
 
 namespace navmend::twin {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "navmend/gnss/detail/offline/tuning.hpp"
+#include "gnss/offline/tuning.hpp"
 
 namespace navmend::gnss {
 namespace {

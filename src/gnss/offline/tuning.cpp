@@ -1,9 +1,9 @@
-#include "navmend/gnss/detail/offline/tuning.hpp"
+#include "gnss/offline/tuning.hpp"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
 
-#include "navmend/core/calibrator.hpp"
+#include "navmend/core/detail/calibrator.hpp"
 
 namespace navmend::gnss {
 namespace {

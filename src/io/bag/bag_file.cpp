@@ -7,8 +7,8 @@
 #include "io/bag/mcap.hpp"
 #include "io/bag/ros1.hpp"
 #include "navmend/base/detail/bytes.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io::bag {
 namespace {

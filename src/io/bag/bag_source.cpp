@@ -7,9 +7,9 @@
 #include "io/bag/compression.hpp"
 #include "io/bag/topics.hpp"
 #include "navmend/base/detail/bytes.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/rosmsg/map.hpp"
+#include "navmend/rosmsg/detail/map.hpp"
 
 namespace navmend::io::bag {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "io/bag/compression.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io::bag {
 namespace {

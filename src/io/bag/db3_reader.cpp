@@ -5,8 +5,8 @@
 
 #include "io/bag/db3.hpp"
 #include "io/bag/sqlite.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io::bag::db3 {
 namespace {

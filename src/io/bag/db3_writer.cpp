@@ -6,8 +6,8 @@
 
 #include "io/bag/db3.hpp"
 #include "io/bag/sqlite.hpp"
+#include "navmend/base/detail/output_file.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/output_file.hpp"
 
 namespace navmend::io::bag::db3 {
 namespace {

@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::bag {
 namespace {

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "navmend/base/detail/bytes.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/base/detail/yaml.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/base/yaml.hpp"
 
 namespace navmend::io::bag {
 namespace {

@@ -5,7 +5,7 @@
 #include "io/bag/compression.hpp"
 #include "io/bag/mcap.hpp"
 #include "navmend/base/detail/bytes.hpp"
-#include "navmend/base/output_file.hpp"
+#include "navmend/base/detail/output_file.hpp"
 
 namespace navmend::io::bag::mcap {
 namespace {

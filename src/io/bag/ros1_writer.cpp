@@ -4,7 +4,7 @@
 #include "io/bag/compression.hpp"
 #include "io/bag/ros1.hpp"
 #include "navmend/base/detail/bytes.hpp"
-#include "navmend/base/output_file.hpp"
+#include "navmend/base/detail/output_file.hpp"
 
 namespace navmend::io::bag::ros1 {
 namespace {

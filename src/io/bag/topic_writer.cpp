@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "io/bag/topics.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io::bag {
 namespace {

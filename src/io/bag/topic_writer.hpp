@@ -8,7 +8,7 @@
 #include "io/bag/container.hpp"
 #include "navmend/base/monitor.hpp"
 #include "navmend/io/output.hpp"
-#include "navmend/rosmsg/types.hpp"
+#include "navmend/rosmsg/detail/types.hpp"
 
 namespace navmend::io::bag {
 

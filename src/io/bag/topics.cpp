@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "navmend/base/detail/bytes.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::bag {
 namespace {

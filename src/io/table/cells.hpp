@@ -6,7 +6,7 @@
 
 #include "io/table/layout.hpp"
 #include "io/text/number_text.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 

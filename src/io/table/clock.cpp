@@ -8,7 +8,7 @@
 #include "io/table/time_columns.hpp"
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
-#include "navmend/core/calendar.hpp"
+#include "navmend/core/detail/calendar.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/io/csv_row.hpp"
+#include "navmend/io/detail/csv_row.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io {
 

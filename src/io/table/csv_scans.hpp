@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "navmend/data/sector.hpp"
-#include "navmend/io/csv_row.hpp"
+#include "navmend/io/detail/csv_row.hpp"
 
 namespace navmend::io::text {
 

@@ -7,8 +7,8 @@
 #include "io/table/dialects.hpp"
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/io/text_output.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 namespace navmend::io::text {
 namespace {

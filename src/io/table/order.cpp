@@ -9,8 +9,8 @@
 #include "io/table/beams.hpp"
 #include "io/table/clock.hpp"
 #include "io/text/stray_stamps.hpp"
-#include "navmend/core/calendar.hpp"
-#include "navmend/io/row_order.hpp"
+#include "navmend/core/detail/calendar.hpp"
+#include "navmend/io/detail/row_order.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -12,8 +12,8 @@
 #include "io/table/values.hpp"
 #include "io/text/bad_rows.hpp"
 #include "io/text/number_text.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/io/csv_row.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/io/detail/csv_row.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -7,7 +7,7 @@
 #include <climits>
 #include <cstring>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

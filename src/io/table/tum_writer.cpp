@@ -3,7 +3,7 @@
 #include "io/text/number_text.hpp"
 #include "io/text/time_text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/io/text_output.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 namespace navmend::io::text {
 namespace {

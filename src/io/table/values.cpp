@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "io/table/cells.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/data/fix_origin.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/data/detail/fix_origin.hpp"
 #include "navmend/rosmsg/detail/estimate_service.hpp"
 
 namespace navmend::io::text {

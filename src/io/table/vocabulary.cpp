@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "io/text/text_file.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -5,7 +5,7 @@
 #include "io/text/track_details.hpp"
 #include "io/text/track_file.hpp"
 #include "io/text/track_source.hpp"
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

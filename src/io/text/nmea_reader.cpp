@@ -5,9 +5,9 @@
 
 #include "io/text/nmea_file.hpp"
 #include "io/text/text_file.hpp"
-#include "navmend/core/calendar.hpp"
-#include "navmend/nmea/epoch.hpp"
-#include "navmend/nmea/framer.hpp"
+#include "navmend/core/detail/calendar.hpp"
+#include "navmend/nmea/detail/epoch.hpp"
+#include "navmend/nmea/detail/framer.hpp"
 
 namespace navmend::io::text {
 namespace {

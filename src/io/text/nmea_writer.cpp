@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "io/text/nmea_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/io/text_output.hpp"
-#include "navmend/nmea/sentence.hpp"
-#include "navmend/nmea/writer.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/io/detail/text_output.hpp"
+#include "navmend/nmea/detail/sentence.hpp"
+#include "navmend/nmea/detail/writer.hpp"
 
 namespace navmend::io::text {
 namespace {

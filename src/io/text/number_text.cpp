@@ -8,8 +8,8 @@
 #include <cmath>
 
 #include "io/text/text_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "navmend/core/stray_stamp.hpp"
+#include "navmend/core/detail/stray_stamp.hpp"
 
 namespace navmend::io::text {
 namespace {

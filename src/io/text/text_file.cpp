@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -11,7 +11,7 @@
 #include <type_traits>
 
 #include "io/input.hpp"
-#include "navmend/base/affixes.hpp"
+#include "navmend/base/detail/affixes.hpp"
 #include "navmend/base/error.hpp"
 
 namespace navmend::io::text {

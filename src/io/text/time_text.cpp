@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "io/text/text_file.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/core/calendar.hpp"
+#include "navmend/base/detail/text.hpp"
+#include "navmend/core/detail/calendar.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "navmend/core/time.hpp"
-#include "navmend/io/read_options.hpp"
+#include "navmend/io/detail/read_options.hpp"
 
 namespace navmend::io::text {
 

@@ -1,7 +1,7 @@
 #include "io/text/track_sink.hpp"
 
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "navmend/data/sink.hpp"
-#include "navmend/io/text_output.hpp"
+#include "navmend/io/detail/text_output.hpp"
 
 namespace navmend::io::text {
 

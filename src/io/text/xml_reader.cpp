@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "navmend/base/text.hpp"
+#include "navmend/base/detail/text.hpp"
 
 namespace navmend::io::text {
 namespace {

@@ -1,4 +1,4 @@
-#include "navmend/learn/echo_state.hpp"
+#include "navmend/learn/detail/echo_state.hpp"
 
 #include <Eigen/Core>
 #include <algorithm>

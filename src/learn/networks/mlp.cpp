@@ -1,4 +1,4 @@
-#include "navmend/learn/mlp.hpp"
+#include "navmend/learn/detail/mlp.hpp"
 
 #include <algorithm>
 

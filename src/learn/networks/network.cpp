@@ -1,4 +1,4 @@
-#include "navmend/learn/network.hpp"
+#include "navmend/learn/detail/network.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "navmend/learn/recurrent.hpp"
+#include "navmend/learn/detail/recurrent.hpp"
 
 #include <algorithm>
 

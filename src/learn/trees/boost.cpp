@@ -10,8 +10,8 @@
 #include "learn/trees/leaf_kernel.hpp"
 #include "learn/trees/target_groups.hpp"
 #include "learn/trees/tree_grower.hpp"
-#include "navmend/base/payload.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/payload.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -7,7 +7,7 @@
 #include "learn/projection.hpp"
 #include "learn/trees/target_table.hpp"
 #include "learn/trees/tree_grower.hpp"
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/payload.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/payload.hpp"
 
 namespace navmend::learn {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "navmend/learn/matrix.hpp"
+#include "navmend/learn/detail/matrix.hpp"
 
 /// The arithmetic on rows of targets. Widths are dense::padded(). Floats are never summed
 /// across lanes, so every instruction set gives the same bits.

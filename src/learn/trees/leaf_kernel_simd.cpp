@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "learn/networks/dense.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "learn/trees/leaf_kernel_simd.cpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 

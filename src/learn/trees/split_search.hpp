@@ -7,8 +7,8 @@
 
 #include "learn/features.hpp"
 #include "learn/trees/split_kernel.hpp"
-#include "navmend/base/random.hpp"
-#include "navmend/learn/learner_options.hpp"
+#include "navmend/base/detail/random.hpp"
+#include "navmend/learn/detail/learner_options.hpp"
 
 namespace navmend::learn {
 

@@ -6,8 +6,8 @@
 #include "learn/learners.hpp"
 #include "learn/networks/dense.hpp"
 #include "learn/projection.hpp"
-#include "navmend/base/payload.hpp"
-#include "navmend/core/numbers.hpp"
+#include "navmend/base/detail/payload.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::learn {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "learn/trees/leaf_kernel.hpp"
-#include "navmend/learn/matrix.hpp"
+#include "navmend/learn/detail/matrix.hpp"
 
 namespace navmend::learn {
 

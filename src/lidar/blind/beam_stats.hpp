@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lidar/blind/range_tally.hpp"
-#include "navmend/lidar/body_finder.hpp"
+#include "navmend/lidar/detail/body_finder.hpp"
 
 namespace navmend::lidar {
 

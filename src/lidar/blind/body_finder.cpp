@@ -1,4 +1,4 @@
-#include "navmend/lidar/body_finder.hpp"
+#include "navmend/lidar/detail/body_finder.hpp"
 
 #include <algorithm>
 #include <functional>

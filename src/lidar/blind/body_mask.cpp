@@ -1,4 +1,4 @@
-#include "navmend/lidar/body_mask.hpp"
+#include "navmend/lidar/detail/body_mask.hpp"
 
 #include <algorithm>
 #include <map>

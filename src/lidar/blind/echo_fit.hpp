@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lidar/blind/view_filter.hpp"
-#include "navmend/data/body.hpp"
+#include "navmend/data/detail/body.hpp"
 
 namespace navmend::lidar {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "navmend/data/body.hpp"
+#include "navmend/data/detail/body.hpp"
 
 namespace navmend::lidar {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "lidar/fill/range_posterior.hpp"
-#include "navmend/core/calibrator.hpp"
-#include "navmend/lidar/filler.hpp"
+#include "navmend/core/detail/calibrator.hpp"
+#include "navmend/lidar/detail/filler.hpp"
 
 namespace navmend::lidar {
 

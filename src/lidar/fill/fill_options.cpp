@@ -1,11 +1,11 @@
-#include "navmend/lidar/fill_options.hpp"
+#include "navmend/lidar/detail/fill_options.hpp"
 
 #include <fmt/core.h>
 
+#include "lidar/fill/interpolating_filler.hpp"
+#include "navmend/base/detail/text.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/text.hpp"
-#include "navmend/lidar/interpolating_filler.hpp"
-#include "navmend/lidar/map_filler.hpp"
+#include "navmend/lidar/detail/map_filler.hpp"
 #include "navmend/lidar/scan_model.hpp"
 
 namespace navmend::lidar {

@@ -1,4 +1,4 @@
-#include "navmend/lidar/filler.hpp"
+#include "navmend/lidar/detail/filler.hpp"
 
 namespace navmend::lidar {
 

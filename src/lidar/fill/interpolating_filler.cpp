@@ -1,4 +1,4 @@
-#include "navmend/lidar/interpolating_filler.hpp"
+#include "lidar/fill/interpolating_filler.hpp"
 
 #include <algorithm>
 

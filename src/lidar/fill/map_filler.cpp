@@ -1,4 +1,4 @@
-#include "navmend/lidar/map_filler.hpp"
+#include "navmend/lidar/detail/map_filler.hpp"
 
 #include <algorithm>
 

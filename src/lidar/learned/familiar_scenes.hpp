@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "navmend/base/payload.hpp"
+#include "navmend/base/detail/payload.hpp"
 #include "navmend/learn/regressor.hpp"
 
 namespace navmend::lidar {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lidar/learned/scan_layout.hpp"
-#include "navmend/core/calibrator.hpp"
+#include "navmend/core/detail/calibrator.hpp"
 
 namespace navmend::lidar {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "navmend/base/payload.hpp"
-#include "navmend/lidar/training_scans.hpp"
+#include "navmend/base/detail/payload.hpp"
+#include "navmend/lidar/detail/training_scans.hpp"
 
 namespace navmend::lidar {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lidar/learned/scan_model_parts.hpp"
-#include "navmend/base/model_file.hpp"
+#include "navmend/base/detail/model_file.hpp"
 
 namespace navmend::lidar {
 namespace {

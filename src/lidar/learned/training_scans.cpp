@@ -1,4 +1,4 @@
-#include "navmend/lidar/training_scans.hpp"
+#include "navmend/lidar/detail/training_scans.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "navmend/learn/ridge.hpp"
+#include "navmend/learn/detail/ridge.hpp"
 #include "track/archive.hpp"
 #include "track/online/motion_frame.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "navmend/learn/mlp.hpp"
+#include "navmend/learn/detail/mlp.hpp"
 #include "track/archive.hpp"
 #include "track/online/motion_frame.hpp"
 

@@ -3,9 +3,9 @@
 #include <numeric>
 #include <variant>
 
-#include "navmend/learn/echo_state.hpp"
-#include "navmend/learn/mlp.hpp"
-#include "navmend/learn/recurrent.hpp"
+#include "navmend/learn/detail/echo_state.hpp"
+#include "navmend/learn/detail/mlp.hpp"
+#include "navmend/learn/detail/recurrent.hpp"
 
 namespace navmend::track {
 namespace {

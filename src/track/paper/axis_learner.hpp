@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "navmend/learn/arma.hpp"
-#include "navmend/track/training.hpp"
+#include "navmend/learn/detail/arma.hpp"
+#include "navmend/track/detail/training.hpp"
 #include "track/archive.hpp"
 #include "track/window.hpp"
 

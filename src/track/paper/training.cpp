@@ -1,10 +1,10 @@
-#include "navmend/track/training.hpp"
+#include "navmend/track/detail/training.hpp"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include "navmend/base/detail/random.hpp"
 #include "navmend/base/error.hpp"
-#include "navmend/base/random.hpp"
 #include "track/model_state.hpp"
 #include "track/paper/committee.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <functional>
 
-#include "navmend/track/events.hpp"
+#include "navmend/track/detail/events.hpp"
 
 namespace navmend::track {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/track/options.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/track/detail/options.hpp"
 
 namespace navmend::track {
 namespace {

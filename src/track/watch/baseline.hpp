@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "navmend/core/calibrator.hpp"
-#include "navmend/learn/ridge.hpp"
+#include "navmend/core/detail/calibrator.hpp"
+#include "navmend/learn/detail/ridge.hpp"
 #include "track/archive.hpp"
 
 namespace navmend::track {

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "navmend/track/options.hpp"
+#include "navmend/track/detail/options.hpp"
 #include "track/watch/alarm_sink.hpp"
 #include "track/watch/baseline.hpp"
 #include "track/watch/pose_delta.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "navmend/base/affixes.hpp"
+#include "navmend/base/detail/affixes.hpp"
 
 namespace navmend {
 

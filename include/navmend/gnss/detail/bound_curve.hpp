@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "navmend/core/calibrator.hpp"
+#include "navmend/core/detail/calibrator.hpp"
 #include "navmend/gnss/detail/horizons.hpp"
 
 namespace navmend::gnss {

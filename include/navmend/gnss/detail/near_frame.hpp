@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navmend/core/local_frame.hpp"
+#include "navmend/core/detail/local_frame.hpp"
 
 namespace navmend::gnss {
 

@@ -9,10 +9,10 @@
 #include "navmend/gnss/detail/inertial/reckoner.hpp"
 #include "navmend/gnss/detail/manoeuvres.hpp"
 #include "navmend/gnss/detail/motion_blend.hpp"
+#include "navmend/gnss/detail/options.hpp"
 #include "navmend/gnss/detail/paper/ipca.hpp"
 #include "navmend/gnss/detail/paper/kalman.hpp"
 #include "navmend/gnss/detail/paper/pca.hpp"
-#include "navmend/gnss/options.hpp"
 
 namespace navmend::gnss {
 

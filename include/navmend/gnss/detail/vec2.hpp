@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "navmend/core/numbers.hpp"
+#include "navmend/core/detail/numbers.hpp"
 
 namespace navmend::gnss {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "navmend/core/numbers.hpp"
-#include "navmend/gnss/aid_fault.hpp"
+#include "navmend/core/detail/numbers.hpp"
+#include "navmend/gnss/detail/aid_fault.hpp"
 
 namespace navmend::gnss {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "navmend/core/time.hpp"
-#include "navmend/gnss/aid_fault.hpp"
+#include "navmend/gnss/detail/aid_fault.hpp"
 
 namespace navmend::gnss {
 

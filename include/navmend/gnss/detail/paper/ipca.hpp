@@ -3,7 +3,7 @@
 #include <array>
 
 #include "navmend/gnss/detail/fix_step.hpp"
-#include "navmend/gnss/options.hpp"
+#include "navmend/gnss/detail/options.hpp"
 
 namespace navmend::gnss {
 

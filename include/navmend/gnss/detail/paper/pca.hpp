@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "navmend/gnss/detail/fix_step.hpp"
-#include "navmend/gnss/options.hpp"
+#include "navmend/gnss/detail/options.hpp"
 
 namespace navmend::gnss {
 

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "navmend/eval/detail/scan_contest.hpp"
+#include "navmend/lidar/scan_model.hpp"
+
+namespace navmend::eval {
+
+enum class Split : std::uint8_t {
+  kTime,      ///< Learn from the first scans, and score on the rest.
+  kShuffled,  ///< At random. Each scored scan then has near twins in training, which flatters.
+};
+
+/// A scan stream that can be read again and again.
+struct StudiedScans {
+  using Take = std::function<void(const Scan&)>;
+
+  std::function<void(std::string_view step, const Take&)> read;
+  std::string log_name;
+  BeamFan fan;  ///< The commonest.
+  std::size_t count = 0;
+};
+
+struct LearnerScore {
+  ScanScore score;
+  double fit_s = kNaN;  ///< By the clock, with calibrating.
+  std::size_t model_bytes = 0;
+};
+
+/// The comparison of Gellert et al. (2022): learners train on one part of a log, and are scored on
+/// the hidden beams of the rest. It holds one model at a time.
+class LearnerStudy {
+ public:
+  static constexpr double kTrainingShare = 0.7;
+
+  LearnerStudy(StudiedScans scans, Hiding hiding, double max_bound_m, Split split,
+               std::uint64_t seed);
+
+  [[nodiscard]] std::size_t training_scans() const { return training_.offered(); }
+  [[nodiscard]] std::size_t scored_scans() const { return scans_.count - training_scans(); }
+
+  /// Throws as ScanModel::train() does.
+  [[nodiscard]] LearnerScore score(const lidar::ScanModelOptions& options, Monitor& monitor) const;
+
+  /// A filler that needs no training, on the same beams. With Split::kTime it first sees the
+  /// training scans, masked, as it would on the robot.
+  [[nodiscard]] LearnerScore score(const std::string& name,
+                                   std::unique_ptr<lidar::Filler> filler) const;
+
+ private:
+  [[nodiscard]] ScanScore run(const std::string& name, std::unique_ptr<lidar::Filler> filler,
+                              bool sees_training) const;
+
+  StudiedScans scans_;
+  Hiding hiding_;
+  double max_bound_m_;
+  Split split_;
+  std::vector<bool> is_training_;  ///< One per scan.
+  lidar::TrainingScans training_;
+};
+
+/// A cell of the paper's table 3.
+struct Significance {
+  std::string a;  ///< "measured" asks whether `b` is biased; a method, whether their errors differ.
+  std::string b;
+  double p_value = 1;
+};
+
+/// Wilcoxon's test for each pair. The paper pairs single beams, but neighbouring beams and scans
+/// are far from independent, and make any difference look significant. This pairs the means over
+/// ScanContest's blocks of scans.
+std::vector<Significance> compare_pairs(const std::vector<LearnerScore>& scores);
+
+}  // namespace navmend::eval

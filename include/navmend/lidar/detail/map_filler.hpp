@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "navmend/lidar/detail/fill_options.hpp"
+#include "navmend/lidar/detail/filler.hpp"
+
+namespace navmend::lidar {
+
+/// Fills blind beams from what the scanner saw at other times. It casts each blind beam against
+/// the views of a scan matcher. Its bounds come from hiding and predicting visible beams of the
+/// same log, and from the covariances of the matches. docs/lidar.md gives the method.
+///
+/// With FillMethod::kAuto and a model, the model stands in where the map knows nothing.
+class MapFiller final : public Filler {
+ public:
+  /// Unless causal, it holds back this many scans, or fewer of over 4,000 beams.
+  static constexpr std::size_t kLookAheadScans = 500;
+
+  /// See make_filler() for `matcher`.
+  MapFiller(const FillOptions& options, bool causal,
+            std::shared_ptr<const slam::ScanMatcher> matcher = nullptr);
+  ~MapFiller() override;
+
+  void push(Scan scan) override;
+  void finish() override;
+
+ private:
+  struct State;
+
+  void work_off(std::size_t scans_to_hold);
+
+  /// Follows what moves in a scan, and runs its trials.
+  void study(std::size_t index);
+  void fill(std::size_t index, Scan& scan);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace navmend::lidar

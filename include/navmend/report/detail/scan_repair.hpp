@@ -1,0 +1,11 @@
+#pragma once
+
+#include "navmend/engine/detail/fill_stage.hpp"
+#include "navmend/report/summary.hpp"
+
+namespace navmend::report {
+
+/// What `repair` did to one scan stream, as indented lines below the stream's name.
+Summary summarize(const engine::ScanSummary& summary);
+
+}  // namespace navmend::report

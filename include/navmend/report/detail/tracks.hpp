@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "navmend/engine/detail/pose_survey.hpp"
+#include "navmend/report/summary.hpp"
+
+namespace navmend::report {
+
+/// What `check` found in one stream of poses, as indented lines below the stream's name.
+Summary summarize(const engine::PoseFindings& findings);
+
+/// The poses that a tracker took, and how its forecasts turned out, likewise.
+Summary summarize(const track::TrackSummary& summary);
+
+/// Its alarms, likewise. `alarms` may be the first few of them; times are shown from `first`.
+Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms,
+                  Time first);
+
+/// Says that the alarm thresholds rest on too little driving for the tolerated rate; else empty.
+std::string shortfall_text(const track::TrackSummary& summary);
+
+/// With three significant digits, in millimetres below a metre.
+std::string length_text(double length_m);
+
+}  // namespace navmend::report
