@@ -5,7 +5,8 @@ namespace navmend::engine {
 std::optional<Pose> PoseTap::take(const Sample& sample) {
   if (const Pose* pose = sample.get<Pose>()) return *pose;
   if (const Odometry* odometry = sample.get<Odometry>()) {
-    if (std::isnan(odometry->x_m)) return std::nullopt;
+    has_poses_ = has_poses_ || !std::isnan(odometry->x_m);
+    if (!has_poses_) return std::nullopt;
     return Pose{odometry->time, odometry->x_m, odometry->y_m, kNaN, odometry->yaw_rad};
   }
   const Fix* fix = sample.get<Fix>();

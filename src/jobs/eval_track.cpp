@@ -18,7 +18,7 @@ report::Summary eval_track(const Files& files, const EvalTrackOptions& options, 
   constexpr std::size_t kMostPoses = 2'000'000;  // More than a trial uses, even at 200 Hz.
   std::vector<Pose> poses;
   log.read_poses("Loading", [&poses](const Pose& pose) {
-    if (poses.size() < kMostPoses) poses.push_back(pose);
+    if (poses.size() < kMostPoses && std::isfinite(pose.x_m + pose.y_m)) poses.push_back(pose);
   });
   const std::string& name = log.stream().name;
   try {

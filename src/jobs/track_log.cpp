@@ -147,10 +147,12 @@ report::Summary TrackLog::thresholds(const track::TrackSummary& summary,
                {"false_alarm_rate_supported", shortfall.empty()},
                {"routine_s", summary.baseline_s}};
   if (!summary.used_wheels)
-    made.text = "  No wheel odometry beside the poses, so slow drift goes unseen\n";
-  if (!shortfall.empty()) made.text += fmt::format("  The log is {}\n", shortfall);
+    made.text =
+        "  No wheel odometry beside the poses, so slow drift, and a pose that is stuck or silent, "
+        "go unseen\n";
+  if (!shortfall.empty()) made.text += fmt::format("  The {}\n", shortfall);
   if (!shortfall.empty() && per_hour != track::WatchOptions::kUsualFalseAlarmsPerHour) {
-    monitor_.warn(fmt::format("{}: {}", log_.name(), shortfall));
+    monitor_.warn(fmt::format("{}: the {}", log_.name(), shortfall));
   }
   made.append(engine_options_.streams.empty() || !options.lost.uses_scans
                   ? report::summarize(wiring_, {Aid::kWheels}, stream_->name, options.wheels)

@@ -1,6 +1,6 @@
 #include "navmend/report/detail/tracks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -46,6 +46,40 @@ std::string alarm_lines(const std::vector<track::Alarm>& alarms, std::size_t cou
   return count > shown ? lines + fmt::format("    and {} more\n", grouped(count - shown)) : lines;
 }
 
+/// What the pose was held against, and the least faults that would have raised an alarm.
+Summary sensitivity(const track::TrackSummary& summary) {
+  const track::Sensitivity& least = summary.least;
+  std::vector<std::string> against = {"forecast"};
+  if (summary.used_wheels) against.emplace_back("wheels");
+  Summary made;
+  made.data = {{"watched_against", against},
+               {"least_seen",
+                {{"jump_m", least.jump_m},
+                 {"widest_jump_m", least.widest_jump_m},
+                 {"drift_m", least.drift_m},
+                 {"drift_s", least.drift_s},
+                 {"silent_m", least.silent_m},
+                 {"stuck_m", least.stuck_m}}}};
+  if (std::isnan(least.jump_m)) {
+    made.text = "  Too few poses came in a row to show a jump or a drift\n";
+    return made;
+  }
+  made.text = fmt::format(
+      "  The pose was held against the {}. The least that would show there:\n"
+      "    a jump of {} by the end, and of {} at worst\n",
+      fmt::join(against, " and the "), length_text(least.jump_m), length_text(least.widest_jump_m));
+  if (!summary.used_wheels) return made;
+  made.text += std::isnan(least.drift_m)
+                   ? "    no slow drift, since the drive was too short to calibrate the wheels\n"
+                   : fmt::format("    a drift of {} in {}\n", length_text(least.drift_m),
+                                 duration_text(least.drift_s));
+  made.text += fmt::format(
+      "    {} of driving without a pose, or {} with one that stands still\n"
+      "    no error that was there from the start, or that the wheels share\n",
+      length_text(least.silent_m), length_text(least.stuck_m));
+  return made;
+}
+
 }  // namespace
 
 std::string length_text(double length_m) {
@@ -83,7 +117,7 @@ Summary summarize(const track::TrackSummary& summary) {
     made.text += fmt::format(", with {} in time", counted(summary.holes, "hole"));
   if (summary.skipped > 0) {
     made.text +=
-        fmt::format("; {} skipped as not finite or out of order", grouped(summary.skipped));
+        fmt::format("; {} skipped as no position or out of order", grouped(summary.skipped));
   }
   made.text += fmt::format("\n  {}: {} ahead at {:.4g} Hz\n", to_string(shape.method),
                            counted(shape.horizon, "step"), shape.rate_hz);
@@ -114,18 +148,18 @@ Summary summarize(const track::TrackSummary& summary, const std::vector<track::A
   }
   made.text = fmt::format("  {}\n", count == 0 ? "No alarms" : counted(count, "alarm")) +
               alarm_lines(alarms, count, first, kAlarmsShown);
+  made.append(sensitivity(summary));
   return made;
 }
 
 std::string shortfall_text(const track::TrackSummary& summary) {
   if (summary.baseline_s >= summary.needed_s) return {};
-  const std::string thresholds = summary.baseline_s > 0
-                                     ? "extrapolated from " + duration_text(summary.baseline_s)
-                                     : "still the wide ones of the start";
   return fmt::format(
-      "too short to support the tolerated rate of false alarms: that takes {} of driving, and the "
-      "thresholds are {}",
-      duration_text(summary.needed_s), thresholds);
+      "alarm thresholds rest on {} driving, so a small fault may be missed and a harmless glitch "
+      "may "
+      "alarm. Run `navmend train track` on a good drive, best of {} or more, and pass --model",
+      summary.baseline_s > 0 ? "only " + duration_text(summary.baseline_s) + " of" : "hardly any",
+      duration_text(summary.needed_s));
 }
 
 }  // namespace navmend::report

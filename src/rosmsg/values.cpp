@@ -18,6 +18,7 @@ constexpr double kAbsentSensor = -1;
 
 /// A receiver's height is about half as good as its position.
 constexpr double kVerticalPerHorizontalVariance = 4;
+constexpr double kLostVariance = 9999;  // RTAB-Map's.
 
 std::string bare(std::string&& frame) {
   if (!frame.empty() && frame[0] == '/') frame.erase(0, 1);
@@ -43,6 +44,14 @@ void set_reading(const std::array<float, 3>& reading, msg::Vector3& vector,
 
 Pose pose_of(const msg::Pose& pose, Time time) {
   return to_pose({pose.position.xyz, pose.orientation.xyzw}, time);
+}
+
+/// A visual odometry that is lost sends a null pose with a huge variance.
+Pose pose_of(const msg::PoseWithCovariance& message, Time time) {
+  const Pose pose = pose_of(message.pose, time);
+  const bool is_null =
+      pose.x_m == 0 && pose.y_m == 0 && pose.z_m == 0 && !(std::abs(pose.yaw_rad) > 0);
+  return is_null && message.covariance[0] >= kLostVariance ? Pose{time, kNaN, kNaN} : pose;
 }
 
 /// An unknown heading leaves the quaternion at zero, which is no rotation at all.
@@ -203,8 +212,10 @@ void Pack::operator()(msg::MagneticField& message) const {
 }
 
 void Unpack::operator()(msg::Odometry& message) const {
-  const Pose pose = pose_of(message.pose.pose, open(message.header));
-  const VelocityCommand speeds = command_of(message.twist.twist, pose.time);
+  const Pose pose = pose_of(message.pose, open(message.header));
+  VelocityCommand speeds = command_of(message.twist.twist, pose.time);
+  if (std::isnan(pose.x_m) && message.twist.covariance[0] >= kLostVariance)
+    speeds = {pose.time, kNaN, kNaN};
   sample.value = Odometry{pose.time, speeds.speed_mps, speeds.yaw_rate_radps,
                           pose.x_m,  pose.y_m,         pose.yaw_rad};
   sample.child_frame = bare(std::move(message.child_frame_id));
@@ -229,7 +240,7 @@ void Pack::operator()(msg::PoseStamped& message) const {
 }
 
 void Unpack::operator()(msg::PoseWithCovarianceStamped& message) const {
-  sample.value = pose_of(message.pose.pose, open(message.header));
+  sample.value = pose_of(message.pose, open(message.header));
 }
 
 void Pack::operator()(msg::PoseWithCovarianceStamped& message) const {

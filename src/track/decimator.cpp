@@ -11,8 +11,6 @@
 namespace navmend::track {
 namespace {
 
-constexpr double kHoleIntervals = 4.5;  // Up to three lost poses are bridged.
-
 constexpr double kClockworkShare = 0.02;
 
 /// The mean of the intervals from `least_s` to `most_s`, and how many those are.

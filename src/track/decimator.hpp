@@ -10,6 +10,9 @@ namespace navmend::track {
 /// A stamp that steps back by no more than this is out of order, and not on a new clock.
 inline constexpr double kMostDisorderS = 1;
 
+/// A gap of more usual intervals is a hole, so up to three lost poses are bridged.
+inline constexpr double kHoleIntervals = 4.5;
+
 /// The rate that suits poses with these intervals: their own, rounded where it is close to a whole
 /// number of hertz or seconds, or 10 Hz if theirs is above 25.
 double natural_rate_hz(std::vector<double> intervals_s);

@@ -26,15 +26,16 @@ double bend_rad(const Window& window, int lags, const Point& way, double noise_m
 }  // namespace
 
 ForecastLoop::ForecastLoop(ModelState& model_state, const WatchOptions& options,
-                           const Listeners& listeners)
+                           const Listeners& listeners, AlarmSink& alarms)
     : model_(model_state),
       listeners_(listeners),
       period_(from_seconds(1 / model_state.shape.rate_hz)),
       decimator_(period_),
       history_(period_ * (Window::length(model_state.shape.history) + 1)),
-      detector_(model_state.baseline, options, period_, listeners.on_alarm) {}
+      detector_(model_state.baseline, options, period_, alarms) {}
 
 void ForecastLoop::add(const Pose& pose) {
+  detector_.hear(pose);
   const std::optional<Tick> tick = tick_for(pose);
   ++(tick ? counts_.poses : counts_.skipped);
   if (!tick) return;

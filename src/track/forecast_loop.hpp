@@ -15,13 +15,14 @@ namespace navmend::track {
 /// epochs are watched and learnt from, and the poses between them only get a forecast.
 class ForecastLoop {
  public:
-  /// The model state and the listeners must outlive it.
-  ForecastLoop(ModelState& model_state, const WatchOptions& options, const Listeners& listeners);
+  /// The model state, the listeners and the sink must outlive it.
+  ForecastLoop(ModelState& model_state, const WatchOptions& options, const Listeners& listeners,
+               AlarmSink& alarms);
 
   /// Requires a finite x and y.
   void add(const Pose& pose);
   void add(const Odometry& wheels) { detector_.add(wheels); }
-  void finish() { detector_.interrupt(std::nullopt); }
+  void finish() { detector_.finish(); }
 
   [[nodiscard]] TrackSummary summary() const;
 

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <variant>
+
 #include "navmend/base/error.hpp"
 #include "track/forecast_loop.hpp"
+#include "track/watch/outage_detector.hpp"
 
 namespace navmend::track {
 namespace {
@@ -38,16 +41,15 @@ ModelState model_state_for(const ForecastOptions& options) {
   return model_state;
 }
 
-bool is_usable(const Pose& pose) {
-  return std::abs(pose.x_m) < kFarthestM && std::abs(pose.y_m) < kFarthestM &&
-         !(std::abs(pose.z_m) >= kFarthestM);
-}
-
 }  // namespace
 
 struct TrajectoryMonitor::State {
   State(const ForecastOptions& forecast, const WatchOptions& to_watch, Listeners to_tell)
-      : model_state(model_state_for(forecast)), watch(to_watch), listeners(std::move(to_tell)) {
+      : model_state(model_state_for(forecast)),
+        watch(to_watch),
+        listeners(std::move(to_tell)),
+        alarms(listeners.on_alarm),
+        outages(alarms) {
     if (model_state.shape.rate_hz > 0) start();
   }
 
@@ -57,22 +59,32 @@ struct TrajectoryMonitor::State {
     if (interval_s > 0) intervals_s.push_back(interval_s);
     latest = pose.time;
     held.emplace_back(pose);
-    if (shows_rate(intervals_s) || held.size() >= kMostHeld) start();
+    if (shows_rate(intervals_s) || ++held_poses >= kMostHeld) start();
+  }
+
+  void hold(const Odometry& wheels) {
+    constexpr std::size_t kMostHeld = 50'000;
+    if (!held.empty() && held.size() < kMostHeld) held.emplace_back(wheels);
   }
 
   void start() {
     if (model_state.shape.rate_hz == 0) model_state.shape.rate_hz = natural_rate_hz(intervals_s);
-    loop.emplace(model_state, watch, listeners);
-    for (const Pose& pose : std::exchange(held, {})) loop->add(pose);
+    loop.emplace(model_state, watch, listeners, alarms);
+    for (const auto& sample : std::exchange(held, {})) {
+      std::visit([this](const auto& value) { loop->add(value); }, sample);
+    }
   }
 
   ModelState model_state;
   WatchOptions watch;
   Listeners listeners;
+  AlarmSink alarms;
+  OutageDetector outages;
   std::optional<ForecastLoop> loop;
   std::size_t unusable = 0;
 
-  std::vector<Pose> held;  ///< Until the rate is known.
+  std::vector<std::variant<Pose, Odometry>> held;  ///< Until the rate is known.
+  std::size_t held_poses = 0;
   std::vector<double> intervals_s;
   std::optional<Time> latest;
 };
@@ -85,7 +97,8 @@ TrajectoryMonitor::TrajectoryMonitor(TrajectoryMonitor&&) noexcept = default;
 TrajectoryMonitor& TrajectoryMonitor::operator=(TrajectoryMonitor&&) noexcept = default;
 
 void TrajectoryMonitor::add(const Pose& pose) {
-  if (!is_usable(pose)) {
+  state_->outages.add(pose);
+  if (!is_position(pose)) {
     ++state_->unusable;
   } else if (state_->loop) {
     state_->loop->add(pose);
@@ -95,17 +108,21 @@ void TrajectoryMonitor::add(const Pose& pose) {
 }
 
 void TrajectoryMonitor::add(const Odometry& wheels) {
-  if (state_->loop) state_->loop->add(wheels);
+  state_->loop ? state_->loop->add(wheels) : state_->hold(wheels);
+  state_->outages.add(wheels);
 }
 
 void TrajectoryMonitor::finish() {
   if (!state_->loop && !state_->held.empty()) state_->start();
   if (state_->loop) state_->loop->finish();
+  state_->outages.close(std::nullopt);
 }
 
 TrackSummary TrajectoryMonitor::summary() const {
   TrackSummary summary = state_->loop ? state_->loop->summary() : TrackSummary{};
   summary.shape = state_->model_state.shape;
+  summary.alarms = state_->alarms.counts();
+  if (summary.used_wheels) summary.least.silent_m = state_->outages.least_way_m();
   summary.skipped += state_->unusable;
   return summary;
 }

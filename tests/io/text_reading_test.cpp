@@ -114,9 +114,9 @@ TEST(TextTables, LeaveOutACutLastLineWithAWarning) {
   }
 }
 
-TEST(TextTables, LeaveOutAPoseWithoutAPositionWithAWarning) {
+TEST(TextTables, KeepAPoseWithoutAPositionWithAWarning) {
   test::Warnings warnings;
-  EXPECT_EQ(values_in<Pose>("time_s,x,y\n0,NaN,2\n1,1,2\n", {}, warnings).size(), 1U);
+  EXPECT_EQ(values_in<Pose>("time_s,x,y\n0,NaN,2\n1,1,2\n", {}, warnings).size(), 2U);
   EXPECT_THAT(warnings.messages, ElementsAre(HasSubstr("no position")));
 }
 

@@ -108,10 +108,29 @@ TEST_F(TrackJobs, AnAlarmFailsTheCommandOnlyOnRequest) {
   EXPECT_EQ(last_row("alarms.csv")[3], 80);
 }
 
+TEST_F(TrackJobs, NoAlarmsSaysWhatCouldHaveBeenSeen) {
+  const std::string watch = "navmend watch poses.csv -o alarms.csv ";
+  EXPECT_THAT(test::shell(scratch, watch + "wheels.csv").out,
+              HasSubstr("No alarms\n  The pose was held against the forecast and the wheels"));
+  EXPECT_LT(json_of(watch + "wheels.csv")["least_seen"]["drift_m"], 1);
+  const auto alone = json_of(watch);
+  EXPECT_EQ(alone["watched_against"], nlohmann::json({"forecast"}));
+  EXPECT_TRUE(alone["least_seen"]["drift_m"].is_null());
+  EXPECT_LT(alone["least_seen"]["jump_m"], 0.05);
+}
+
+TEST_F(TrackJobs, RowsWithoutAPositionRaiseAnAlarmThatHasNoSizeAndNoEnd) {
+  std::string table = scratch.read("poses.csv");
+  for (int row = 0; row < 9; ++row) table += fmt::format("100.{},nan,,0\n", row);
+  scratch.write("blown.csv", table);
+  EXPECT_TRUE(json_of("navmend watch blown.csv -o alarms.csv")["alarms"][0]["end_s"].is_null());
+  EXPECT_EQ(scratch.read("alarms.csv"), "time_s,kind,size_m,end_s\n100.5,invalid,,\n");
+}
+
 TEST_F(TrackJobs, WarnsOfAFalseAlarmRateThatTheLogCannotSupport) {
   const std::string watch = "navmend watch poses.csv --method cv -o alarms.csv --false-alarms ";
   EXPECT_THAT(test::shell(scratch, watch + "6").err,
-              HasSubstr("poses.csv: too short to support the tolerated rate of false alarms"));
+              HasSubstr("poses.csv: the alarm thresholds rest on only"));
   EXPECT_EQ(test::shell(scratch, watch + "600").err, "");
 }
 

@@ -64,6 +64,18 @@ TEST(RosTypes, ReadAFix) {
   EXPECT_FLOAT_EQ(fix.accuracy_m, 2);
 }
 
+TEST(RosTypes, TakeANullPoseWithAHugeVarianceForNoPosition) {
+  const auto x_read = [](double x_m, double variance) {
+    std::string bytes;
+    put(bytes, 7U, 50U, 0U, 0U, x_m, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+    for (int i = 0; i < 36; ++i) put(bytes, i % 7 == 0 ? variance : 0.0);
+    return decoded("geometry_msgs/PoseWithCovarianceStamped", bytes, Ros::k1).get<Pose>()->x_m;
+  };
+  EXPECT_TRUE(std::isnan(x_read(0, 9999)));
+  EXPECT_EQ(x_read(0, 0.25), 0);
+  EXPECT_EQ(x_read(2, 9999), 2);
+}
+
 TEST(RosTypes, TakeNoStaleUnsetOrImpossiblePositionForAFix) {
   for (const std::string& bytes : {ros1_fix(-1, 46.5, 7.25), ros1_fix(0, 0, 0),
                                    ros1_fix(0, 91, 7.25), ros1_fix(0, kNaN, kNaN)}) {

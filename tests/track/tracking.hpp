@@ -47,10 +47,12 @@ inline Tracked run(const test::Drive& drive, const ForecastOptions& forecast = {
        [&](Time, double residual_m, double threshold_m) {
          told.passed += residual_m > threshold_m ? 1 : 0;
        }});
-  for (std::size_t i = 0; i < drive.poses.size(); ++i) {
-    tracker.add(drive.poses[i]);
-    if (i < drive.wheels.size()) tracker.add(drive.wheels[i]);
+  auto wheels = drive.wheels.begin();
+  for (const Pose& pose : drive.poses) {
+    for (; wheels != drive.wheels.end() && wheels->time < pose.time; ++wheels) tracker.add(*wheels);
+    tracker.add(pose);
   }
+  for (; wheels != drive.wheels.end(); ++wheels) tracker.add(*wheels);
   tracker.finish();
   told.summary = tracker.summary();
   told.model = std::make_shared<Model>(tracker.model());

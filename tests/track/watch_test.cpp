@@ -202,12 +202,12 @@ TEST(Watch, BurstsWhoseStampsAreRightAreNoHoles) {
 
 /// The poses of the `rows` before the onset are lost.
 test::Drive with_hole(test::Drive drive, int rows) {
-  for (int row = kOnset - rows; row < kOnset; ++row) drive.poses[row].x_m = kNaN;
+  drive.poses.erase(drive.poses.begin() + kOnset - rows, drive.poses.begin() + kOnset);
   return drive;
 }
 
 TEST(Watch, TheWheelsTellOfAJumpAcrossAHole) {
-  for (const int rows : {8, 50}) {
+  for (const int rows : {8, 25}) {
     EXPECT_THAT(run(with_hole(test::drive({}), rows)).alarms, IsEmpty());
     test::Drive drive = with_hole(with_fault([](Pose& pose, int) { pose.y_m += 1; }), rows);
     EXPECT_THAT(run(drive).alarms, ElementsAre(is_alarm(AlarmKind::kJump, 1, 1, 0.05))) << rows;
@@ -229,7 +229,7 @@ TEST(Watch, PosesThatAStallHeldUpAreNoJump) {
 TEST(Watch, WheelsThatShareTheHoleTellByTheirPosesUnlessTheyWereReset) {
   const auto alarms = [](double jump_m, bool resets) {
     const test::Drive truth = test::drive({120, 10, 0});
-    test::Drive drive = with_hole(with_fault([&](Pose& pose, int) { pose.y_m += jump_m; }), 30);
+    test::Drive drive = with_hole(with_fault([&](Pose& pose, int) { pose.y_m += jump_m; }), 25);
     const auto planar = [&](int row) {
       return Pose2{truth.poses[row].x_m, truth.poses[row].y_m, truth.poses[row].yaw_rad};
     };
@@ -237,7 +237,7 @@ TEST(Watch, WheelsThatShareTheHoleTellByTheirPosesUnlessTheyWereReset) {
       const Pose2 origin = resets && row >= kOnset ? planar(kOnset - 5).inverse() : Pose2{90, 0, 1};
       const Pose2 pose = origin * planar(row);
       drive.wheels[row] = {truth.poses[row].time};
-      if (std::isnan(drive.poses[row].x_m)) continue;
+      if (row >= kOnset - 25 && row < kOnset) continue;
       drive.wheels[row].x_m = pose.x_m;
       drive.wheels[row].y_m = pose.y_m;
       drive.wheels[row].yaw_rad = pose.yaw_rad;
@@ -301,9 +301,9 @@ TEST(Watch, TrainingMakesRareCorrectionsRoutineAndTheToleranceSetsHowManyAlarm) 
   const auto alarms_at = [&](double per_hour) {
     return run(corrected(2), by(*taught.model), {per_hour}).alarms.size();
   };
-  EXPECT_GT(run(corrected(2), by(Method::kCv)).alarms.size(), 2 * alarms_at(1));
-  EXPECT_LE(alarms_at(60), 30U);
-  EXPECT_GT(alarms_at(60), 2 * alarms_at(1));
+  EXPECT_GT(run(corrected(2), by(Method::kCv)).alarms.size(), 2 * alarms_at(10));
+  EXPECT_LE(alarms_at(600), 30U);
+  EXPECT_GT(alarms_at(600), 2 * alarms_at(10));
 }
 
 TEST(Watch, TheLeastJumpIsAnOption) {

@@ -29,6 +29,16 @@ struct Listeners {
   std::function<void(Time, double residual_m, double threshold_m)> on_residual;
 };
 
+/// The least faults that would have raised an alarm. NaN for one that could not be seen at all.
+struct Sensitivity {
+  double jump_m = kNaN;         ///< At the end,
+  double widest_jump_m = kNaN;  ///< and when the threshold was at its widest, as at the start.
+  double drift_m = kNaN;        ///< From the wheels, when the robot last drove,
+  double drift_s = kNaN;        ///< within this time.
+  double silent_m = kNaN;       ///< Of the wheels' way without a pose,
+  double stuck_m = kNaN;        ///< and with a pose that stays in one place.
+};
+
 struct TrackSummary {
   Shape shape;
   std::size_t poses = 0;
@@ -41,6 +51,7 @@ struct TrackSummary {
   double coverage = kNaN;        ///< and the share that lay within their bounds.
   std::array<std::size_t, kAlarmKindNames.size()> alarms{};
   bool used_wheels = false;
+  Sensitivity least;
   double baseline_s = 0;  ///< The driving that the alarm thresholds rest on, with the model's.
   double needed_s = 0;    ///< How much of that it takes to vouch for the false-alarm rate.
 };
@@ -62,7 +73,7 @@ class TrajectoryMonitor {
 
   void add(const Pose& pose);
 
-  /// Wheel odometry of the same robot, on the same clock.
+  /// Wheel odometry of the same robot, on the same clock. It may raise an alarm too.
   void add(const Odometry& wheels);
 
   /// Settles open alarms, and deals with poses that were held back.

@@ -175,10 +175,9 @@ class TableSource final : public Source {
     if (layout_.is_anothers(row)) return imu_.read(row, *time);
     Sample sample{stream_, *time, decoder_.decode(row, *time), {}, {}, {}};
     last_decimals_.see(row[needed_cells_ - 1]);
-    if (sample.get<std::monostate>() != nullptr) {
-      file_.input().monitor.warn(file_.input().name.string() +
-                                 ": left out rows that have no position");
-      return std::nullopt;
+    if (const auto* pose = sample.get<Pose>();
+        pose != nullptr && !std::isfinite(pose->x_m + pose->y_m)) {
+      file_.input().monitor.warn(file_.input().name.string() + ": some rows have no position");
     }
     if (file_.input().needs.raw && !layout_.columns.further.empty())
       sample.raw = further_cells(row);

@@ -267,9 +267,7 @@ Sample::Value RowDecoder::decode(const Cells& cells, Time time) const {
     default:
       break;
   }
-  const Pose pose = layout_.is_kitti ? kitti_pose_in(row, time) : pose_in(row, time);
-  if (!std::isfinite(pose.x_m + pose.y_m)) return {};
-  return pose;
+  return layout_.is_kitti ? kitti_pose_in(row, time) : pose_in(row, time);
 }
 
 }  // namespace navmend::io::text

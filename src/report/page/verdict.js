@@ -88,7 +88,7 @@ class Verdict {
       this.next.push("Add wheel odometry, or slow drift goes unseen.");
     if (summary.false_alarm_rate_supported === false) {
       this.next.push(
-        "Train a model on a longer good drive: this log is too short to vouch for the rate of false alarms.",
+        "Train a model on a longer good drive: without one, a small fault may be missed and a harmless glitch may alarm.",
       );
     }
   }

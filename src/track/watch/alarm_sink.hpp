@@ -17,8 +17,11 @@ class AlarmSink {
   void set_clock(Time now) { now_ = now; }
   [[nodiscard]] Time now() const { return now_; }
 
-  Alarm raise(AlarmKind kind, double size_m) {
-    const Alarm alarm{++raised_, now_, kind, size_m, false};
+  Alarm raise(AlarmKind kind, double size_m) { return raise(kind, size_m, now_); }
+
+  Alarm raise(AlarmKind kind, double size_m, Time time) {
+    ++open_;
+    const Alarm alarm{++raised_, time, kind, size_m, false};
     if (listener_) listener_(alarm);
     return alarm;
   }
@@ -27,6 +30,7 @@ class AlarmSink {
   void settle(Alarm alarm, std::optional<Time> end) {
     if (end) alarm.end = std::max(*end, alarm.time);
     alarm.is_settled = true;
+    --open_;
     ++counts_[static_cast<int>(alarm.kind)];
     if (listener_) listener_(alarm);
   }
@@ -34,12 +38,15 @@ class AlarmSink {
   /// For an event that is over as soon as it shows.
   void raise_and_settle(AlarmKind kind, double size_m) { settle(raise(kind, size_m), now_); }
 
+  [[nodiscard]] int raised() const { return raised_; }
+  [[nodiscard]] bool has_open() const { return open_ > 0; }
   [[nodiscard]] const auto& counts() const { return counts_; }
 
  private:
   std::function<void(const Alarm&)> listener_;
   Time now_;
   int raised_ = 0;
+  int open_ = 0;
   std::array<std::size_t, kAlarmKindNames.size()> counts_{};
 };
 

@@ -15,6 +15,13 @@ constexpr double kResidualUnitM = 0.01;  // Puts 3 micrometres to 40 m into a ca
 /// quantile estimate of Weissman (1978), with a fixed tail index.
 constexpr double kTailIndex = 0.08;
 
+/// Real tracks have glitches that no tail foretells, so thresholds aim at this share of the rate.
+constexpr double kAimedShare = 0.1;
+
+double expected_in(double seconds, double per_hour) {
+  return kAimedShare * per_hour * seconds / 3600;
+}
+
 }  // namespace
 
 void Peaks::observe(double score, double epoch_s) {
@@ -31,11 +38,10 @@ void Peaks::observe(double score, double epoch_s) {
 }
 
 double Peaks::rank_for(double per_hour) const {
-  constexpr double kRecurringEveryS = 20;
   constexpr double kLeastRank = 3;
   const double least_rank =
-      std::clamp<double>(seen_s_ / kRecurringEveryS, kLeastRank, kBaselineRank);
-  return std::clamp<double>(per_hour * seen_s_ / 3600, least_rank, highest_.size());
+      std::clamp<double>(seen_s_ / recurring_every_s_, kLeastRank, kBaselineRank);
+  return std::clamp<double>(expected_in(seen_s_, per_hour), least_rank, highest_.size());
 }
 
 double Peaks::recurring(double per_hour) const {
@@ -44,7 +50,7 @@ double Peaks::recurring(double per_hour) const {
 
 double Peaks::threshold(double false_alarms_per_hour, double usual) const {
   constexpr double kMargin = 1.2;  // Lets usual sizes that creep up be learnt before they alarm.
-  const double expected = std::max(false_alarms_per_hour * seen_s_ / 3600, 1e-9);
+  const double expected = std::max(expected_in(seen_s_, false_alarms_per_hour), 1e-9);
   const double unseen =
       std::pow(std::max(1.0, rank_for(false_alarms_per_hour) / expected), kTailIndex);
   const double strictness = WatchOptions::kUsualFalseAlarmsPerHour / false_alarms_per_hour;

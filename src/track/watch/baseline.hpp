@@ -16,8 +16,10 @@ class Peaks {
   /// rate is therefore the time that it takes to support the rate.
   static constexpr int kBaselineRank = 12;
 
-  /// The scores of so many epochs in a row make one peak.
-  explicit Peaks(int epochs_per_peak = 10) : epochs_per_peak_(epochs_per_peak) {}
+  /// The scores of so many epochs in a row make one peak. On a short log, a size is normal if it
+  /// comes back every so many seconds.
+  explicit Peaks(int epochs_per_peak = 10, double recurring_every_s = 20)
+      : epochs_per_peak_(epochs_per_peak), recurring_every_s_(recurring_every_s) {}
 
   void observe(double score, double epoch_s);
 
@@ -32,11 +34,12 @@ class Peaks {
   void serialize(Archive& archive);
 
  private:
-  /// Real logs hold real faults, so a size is normal only once it has come often: three times in
-  /// the first minute, and a dozen times after that.
+  /// Real logs hold real faults, so a size is normal only once it has come often: three times at
+  /// first, and later a dozen times.
   [[nodiscard]] double rank_for(double per_hour) const;
 
   int epochs_per_peak_;
+  double recurring_every_s_;
   std::array<float, 64> highest_{};  ///< Falling.
   double seen_s_ = 0;
   double peak_ = 0;
@@ -72,7 +75,7 @@ struct Baseline {
   std::int64_t jittering_epochs = 0;  ///< In which a standing robot's pose jittered,
   std::int64_t resting_epochs = 0;    ///< and in which it repeated.
 
-  Peaks jumps;
+  Peaks jumps{10, 3};  ///< Soon on a dozen peaks, so that a missed jump does not hide the next.
   Peaks scatter;
   Peaks repeats;  ///< Epochs in a row.
   Peaks yaw_steps;

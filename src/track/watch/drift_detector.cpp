@@ -13,6 +13,7 @@ constexpr std::size_t kCalibrationSpan = 10;
 constexpr std::int64_t kCalibratedEpochs = 20;
 constexpr int kLongestDrift = 1200;  // Epochs. After that the wheels are taken to have changed.
 
+constexpr double kLeastUntrainedDriftM = 0.05;  // A sound particle filter wanders so far.
 constexpr double kSlip = 0.015;  // Of the way and of the turns, for wheels on a good floor.
 
 double size_of(AlarmKind kind, const Eigen::Vector3d& gap) {
@@ -137,20 +138,38 @@ DriftDetector::Scores DriftDetector::score() const {
     // The noise of a way cancels from epoch to epoch; that of its length adds up.
     const double scatter_m = noise_m() * (has_yaw_ ? 1 : std::sqrt(static_cast<double>(epochs)));
     const double share = kSlip + kLostS / duration_s;
-    scores.drift =
-        std::max(scores.drift, gap.x() / (scatter_m + share * way_m + unknown_lever_m * turn_rad));
+    scores.unit_m = scatter_m + share * way_m + unknown_lever_m * turn_rad;
+    scores.drift = std::max(scores.drift, gap.x() / scores.unit_m);
     scores.yaw = std::max(scores.yaw, gap.z() / (kYawNoiseRad + share * turn_rad));
   }
   return scores;
 }
 
-void DriftDetector::assess() {
+// Without training, the peaks never learn of wheels that are often far off, since each time is an
+// alarm. The common scores show such wheels, and their worst grow faster than those.
+double DriftDetector::threshold(const Peaks& peaks, const Calibrator& scores) const {
   constexpr double kUsualScore = 2;
+  constexpr double kGoodQuartile = 0.45;  // Good wheels stay under it three quarters of the time.
+  const double poorness = baseline_.is_trained ? 0 : scores.quantile(0.75F) / kGoodQuartile;
+  return peaks.threshold(options_.false_alarms_per_hour,
+                         kUsualScore * std::max(1.0, square(poorness)));
+}
+
+void DriftDetector::assess() {
   if (event_) return follow_event();
   const Scores scores = score();
-  const double tolerated = options_.false_alarms_per_hour;
-  const bool drifts = scores.drift > baseline_.drifts.threshold(tolerated, kUsualScore);
-  const bool turns = scores.yaw > baseline_.yaw_drifts.threshold(tolerated, kUsualScore);
+  const double drift_threshold = threshold(baseline_.drifts, scores_[0]);
+  const double least_m = baseline_.is_trained ? 0 : kLeastUntrainedDriftM;
+  const bool drifts = scores.drift > drift_threshold && scores.gap.head<2>().norm() > least_m;
+  const bool turns = scores.yaw > threshold(baseline_.yaw_drifts, scores_[1]);
+  const bool moves = recent_[0].way_m > 0 || recent_[0].turn_rad > 0;
+  if (moves && baseline_.wheel_epochs > kCalibratedEpochs) {
+    scores_[0].observe(static_cast<float>(scores.drift));
+    scores_[1].observe(static_cast<float>(scores.yaw));
+  }
+  if (moves && baseline_.knows_wheels() && recent_.size() >= Baseline::kDriftEpochs) {
+    least_drift_m_ = std::max(drift_threshold * scores.unit_m, least_m);
+  }
   if ((drifts || turns) && baseline_.knows_wheels() && !options_.trusts_poses) {
     AlarmKind kind = turns ? AlarmKind::kHeading : AlarmKind::kDrift;
     if (recent_[0].repeats && recent_[0].way_m > 0) kind = AlarmKind::kFreeze;

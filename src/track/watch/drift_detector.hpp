@@ -37,6 +37,10 @@ class DriftDetector {
 
   [[nodiscard]] bool has_compared() const { return has_compared_; }
 
+  /// The least gap over Baseline::kDriftEpochs that was a drift when the robot last drove. NaN
+  /// until the wheels are calibrated.
+  [[nodiscard]] double least_drift_m() const { return least_drift_m_; }
+
  private:
   using Features = Eigen::Matrix<double, Baseline::kWheelFeatures, 1>;
 
@@ -56,7 +60,8 @@ class DriftDetector {
   struct Scores {
     double drift = 0;
     double yaw = 0;
-    Eigen::Vector3d gap = Eigen::Vector3d::Zero();  ///< Over all recent epochs.
+    Eigen::Vector3d gap = Eigen::Vector3d::Zero();  ///< Over all recent epochs,
+    double unit_m = 0;                              ///< and what makes a score of 1 of it.
   };
 
   struct Event {
@@ -74,6 +79,7 @@ class DriftDetector {
   [[nodiscard]] Eigen::Vector3d beyond_skew(const Eigen::Vector3d& gap, std::size_t epochs) const;
   [[nodiscard]] double noise_m() const;
   [[nodiscard]] Scores score() const;
+  [[nodiscard]] double threshold(const Peaks& peaks, const Calibrator& scores) const;
   void assess();
   void follow_event();
   void calibrate();
@@ -87,6 +93,9 @@ class DriftDetector {
   std::deque<PoseDelta> waiting_;
   std::deque<Comparison> recent_;  ///< Newest first.
   std::optional<Event> event_;
+  std::array<Calibrator, 2> scores_{Calibrator(0, 5000),
+                                    Calibrator(0, 5000)};  ///< Of position and yaw.
+  double least_drift_m_ = kNaN;
   bool has_compared_ = false;
   bool has_yaw_ = false;
 };

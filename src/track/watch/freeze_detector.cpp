@@ -19,7 +19,10 @@ std::optional<FaultDecision> FreezeDetector::judge(const PoseDelta& delta, doubl
   strides_m_[0] = delta.stride().norm();
   changing_epochs_ = std::min(changing_epochs_ + 1, 1000);
   const double longest_m = *std::max_element(strides_m_.begin(), strides_m_.end());
-  if (strides_m_[0] > 0 && longest_m < baseline_.p99_residual_m() / 2) ++baseline_.jittering_epochs;
+  constexpr double kSpinRadps = 0.1;  // A robot that turns on the spot is not at rest.
+  const bool spins = std::abs(delta.turn_rad) > kSpinRadps * delta.periods * period_s_;
+  if (strides_m_[0] > 0 && longest_m < baseline_.p99_residual_m() / 2 && !spins)
+    ++baseline_.jittering_epochs;
   baseline_.repeats.observe(0, delta.periods * period_s_);
   return std::nullopt;
 }

@@ -44,6 +44,12 @@ void JumpDetector::interrupt(std::optional<Time> end) {
   epochs_ = 0;
 }
 
+std::optional<Alarm> JumpDetector::hand_over() {
+  const std::optional<Event> event = std::exchange(event_, std::nullopt);
+  interrupt(std::nullopt);
+  return event ? std::optional(event->alarm) : std::nullopt;
+}
+
 double JumpDetector::residual_m(const PoseDelta& delta) const {
   const Point steady = strides_[0] * delta.periods;
   const Point speeding = steady + (strides_[0] - strides_[1]) * delta.periods;
@@ -89,7 +95,7 @@ bool JumpDetector::zigzags(const PoseDelta& delta) const {
 
 /// What residuals are normalised by: a mix of the run's 99th percentile and their recent mean.
 double JumpDetector::unit_m() const {
-  return 0.8 * p99_residual_m_ + 0.7 * baseline_.recent_residual_m + options_.min_jump_m / 10;
+  return 0.8 * p99_residual_m_ + 1.1 * baseline_.recent_residual_m + options_.min_jump_m / 10;
 }
 
 /// Until the robot has driven for a while, only jumps larger than any usual correction count.
@@ -104,14 +110,14 @@ double JumpDetector::least_size_m() const {
 }
 
 double JumpDetector::jump_limit_m() const {
-  constexpr double kUsualScore = 3.3;
-  const double score = baseline_.jumps.threshold(options_.false_alarms_per_hour, kUsualScore);
+  const double usual_score = baseline_.is_trained ? 2.8 : 3.1;
+  const double score = baseline_.jumps.threshold(options_.false_alarms_per_hour, usual_score);
   return std::max(score * unit_m(), least_size_m());
 }
 
 double JumpDetector::noise_limit_m() const {
-  constexpr double kUsualScore = 1;
-  const double score = baseline_.scatter.threshold(options_.false_alarms_per_hour, kUsualScore);
+  const double usual_score = baseline_.is_trained ? 0.9 : 1.2;
+  const double score = baseline_.scatter.threshold(options_.false_alarms_per_hour, usual_score);
   return std::max(score * unit_m(), least_size_m() / 2);
 }
 

@@ -23,6 +23,9 @@ class JumpDetector {
   /// Settles an open event, and forgets the last epochs.
   void interrupt(std::optional<Time> end);
 
+  /// Likewise, but leaves an open alarm to the caller.
+  std::optional<Alarm> hand_over();
+
   /// The least residual that is a jump.
   [[nodiscard]] double jump_limit_m() const;
 

@@ -53,6 +53,8 @@ void WheelHistory::add(const Odometry& wheels) {
   }
   speed_mps_ = step.distance_m() / interval_s;
   if (!(speed_mps_ < kFastestMps)) return history_.clear();
+  reckoning_ = {reckoning_.pose * step, reckoning_.driven_m + step.distance_m(),
+                reckoning_.duration_s + interval_s};
   const PoseHistory::StampedPose& from = history_.newest();
   const Pose2 to = Pose2{from.position.x(), from.position.y(), from.yaw_rad} * step;
   history_.add(wheels.time, {to.x_m, to.y_m, from.position.z() + step.distance_m()}, to.yaw_rad);

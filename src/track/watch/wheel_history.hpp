@@ -11,6 +11,13 @@ namespace navmend::track {
 /// Where the wheels say the robot has been: by their own poses, or else by adding up their speeds.
 class WheelHistory {
  public:
+  /// The sum of all steps that are known. It goes on across gaps and resets.
+  struct Reckoning {
+    Pose2 pose;
+    double driven_m = 0;
+    double duration_s = 0;
+  };
+
   explicit WheelHistory(Duration period);
 
   void add(const Odometry& wheels);
@@ -19,6 +26,11 @@ class WheelHistory {
   [[nodiscard]] bool lags(Time time) const {
     return !history_.empty() && history_.newest().time < time;
   }
+
+  /// Requires a sample.
+  [[nodiscard]] Time newest() const { return last_.time; }
+
+  [[nodiscard]] const Reckoning& reckoning() const { return reckoning_; }
 
   /// The way between two times, seen from the heading halfway. Empty unless the history covers
   /// both.
@@ -44,6 +56,7 @@ class WheelHistory {
       paused_;  ///< The ends of the last gap, across which only the wheels' own poses tell the way.
   Time resumed_;
   Odometry last_;
+  Reckoning reckoning_;
   double speed_mps_ = kNaN;
   bool knows_turns_ = false;
 };

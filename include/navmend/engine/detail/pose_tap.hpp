@@ -11,7 +11,8 @@ namespace navmend::engine {
 /// Fixes become metres east and north of the first one, without a height or a yaw.
 class PoseTap {
  public:
-  /// Empty for any other sample, and for a fix that is estimated, missing or suspect.
+  /// Empty for any other sample, for odometry that has only had speeds, and for a fix that is
+  /// estimated, missing or suspect.
   std::optional<Pose> take(const Sample& sample);
 
   /// Where the fixes' frame lies; empty before the first fix.
@@ -19,6 +20,7 @@ class PoseTap {
 
  private:
   std::optional<LocalFrame> frame_;
+  bool has_poses_ = false;
 };
 
 }  // namespace navmend::engine

@@ -14,11 +14,13 @@ Summary summarize(const engine::PoseFindings& findings);
 /// The poses that a tracker took, and how its forecasts turned out, likewise.
 Summary summarize(const track::TrackSummary& summary);
 
-/// Its alarms, likewise. `alarms` may be the first few of them; times are shown from `first`.
+/// Its alarms, and the least faults that it could have seen, likewise. `alarms` may be the first
+/// few of them; times are shown from `first`.
 Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms,
                   Time first);
 
-/// Says that the alarm thresholds rest on too little driving for the tolerated rate; else empty.
+/// Goes after "The": what it means that the thresholds rest on too little driving for the tolerated
+/// rate, and what to do. Empty if they rest on enough.
 std::string shortfall_text(const track::TrackSummary& summary);
 
 /// With three significant digits, in millimetres below a metre.

@@ -70,7 +70,7 @@ void describe_shape(ForecastOptions& options, OptionTable& table);
 Shape shape_of(const ForecastOptions& options);
 
 struct WatchOptions {
-  static constexpr double kUsualFalseAlarmsPerHour = 1;
+  static constexpr double kUsualFalseAlarmsPerHour = 10;
 
   double false_alarms_per_hour = kUsualFalseAlarmsPerHour;
   double min_jump_m = 0.003;
