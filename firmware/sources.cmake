@@ -3,6 +3,7 @@ get_filename_component(navmend_root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 file(GLOB navmend_sources
   ${navmend_root}/src/core/*.cpp ${navmend_root}/src/nmea/*.cpp ${navmend_root}/src/gnss/*.cpp
   ${navmend_root}/src/gnss/inertial/*.cpp ${navmend_root}/src/gnss/paper/*.cpp
+  ${navmend_root}/src/gnss/odometry/*.cpp
   ${navmend_root}/src/relay/*.cpp ${navmend_root}/firmware/app/*.cpp)
 set(navmend_includes ${navmend_root}/include ${navmend_root}/src ${navmend_root}/firmware)
 set(navmend_options -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-math-errno

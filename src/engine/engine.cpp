@@ -81,9 +81,12 @@ void Engine::declare(const StreamPtr& stream, const StreamOptions& own) {
   if (stream->kind == Kind::kFix && fix_stages_.count(name) == 0) {
     add(fix_stages_, name,
         std::make_unique<FixStage>(stream, own.fix, options_.causal, forwarding()),
-        [is_own = samples_of<Fix>(name)](const Sample& sample, bool is_aid) {
-          return is_aid || is_own(sample, is_aid);
+        [this, is_own = samples_of<Fix>(name)](const Sample& sample, bool is_aid) {
+          return is_aid || is_own(sample, is_aid) ||
+                 (sample.stream->role == Role::kMatched &&
+                  sample.stream->made_from->name == wiring_.stream_for(Aid::kScanner));
         });
+    scans_aid_ = scans_aid_ || own.fix.bridge.method == FixMethod::kAuto;
   }
 }
 
@@ -93,7 +96,7 @@ const TrackStage& Engine::follow(const StreamPtr& stream, const TrackOptions& op
   if (track_stages_.count(name) > 0) throw UsageError(name + " is followed already");
   auto stage = std::make_unique<TrackStage>(stream, options, forwarding(), std::move(listeners));
   const bool takes_scans = stage->takes_scans();
-  tracks_take_scans_ = tracks_take_scans_ || takes_scans;
+  scans_aid_ = scans_aid_ || takes_scans;
   const auto takes = [=, wheels = options.wheels](const Sample& sample, bool /*is_aid*/) {
     const Stream& own = *sample.stream;
     if (own.name == name) return true;
@@ -107,7 +110,7 @@ const TrackStage& Engine::follow(const StreamPtr& stream, const TrackOptions& op
   return add(track_stages_, name, std::move(stage), takes);
 }
 
-void Engine::match_for_tracks(const StreamPtr& stream) {
+void Engine::match_as_aid(const StreamPtr& stream) {
   const std::string& name = (stream->made_from ? stream->made_from : stream)->name;
   if (match_stages_.count(name) > 0 || name != wiring_.stream_for(Aid::kScanner)) return;
   if (!stream->made_from && mask_stages_.count(name) == 0) {
@@ -134,7 +137,7 @@ void Engine::drain(bool is_preview) {
   while (std::optional<Sample> sample = placer_.pop()) {
     if (!is_preview) {
       if (options_.repairs_every_stream) declare(sample->stream);
-      if (tracks_take_scans_ && sample->get<Scan>() != nullptr) match_for_tracks(sample->stream);
+      if (scans_aid_ && sample->get<Scan>() != nullptr) match_as_aid(sample->stream);
       advance_to(sample->log_time);
     }
     const bool is_aid = wiring_.keep_aids(*sample);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "engine/imu_units.hpp"
 #include "navmend/engine/detail/fix_outages.hpp"
 #include "navmend/gnss/detail/driver.hpp"
 #include "navmend/gnss/detail/offline/epoch.hpp"
@@ -19,7 +20,8 @@ class FixFeed {
 
   [[nodiscard]] const gnss::Bridge& bridge() const { return driver_.bridge(); }
 
-  [[nodiscard]] const AidStreams& aid_streams() const { return aid_streams_; }
+  /// Sets what a summary says of the aids, but for their faults.
+  void describe_aids(FixSummary& summary) const;
 
   /// The present, on the clock of the fixes' stamps.
   [[nodiscard]] Time now() const { return now_ - latency_; }
@@ -29,6 +31,8 @@ class FixFeed {
   void give_lost(const gnss::Receipt& receipt);
   void push_fix(const Fix& fix, const Sample& sample);
   void note_aid(Aid aid, const Sample& sample);
+  void push_match(const ScanMatch& match, const Sample& sample);
+  [[nodiscard]] std::shared_ptr<const gnss::PathEpoch> paths() const;
   void push_imu(Imu imu, const Sample& sample);
 
   std::string stream_;
@@ -37,6 +41,8 @@ class FixFeed {
   Time now_;
   Duration latency_{};  ///< Of the last fix.
   AidStreams aid_streams_;
+  ImuUnits units_;
+  Time last_trusted_;
 };
 
 }  // namespace navmend::engine

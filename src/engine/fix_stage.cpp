@@ -164,7 +164,7 @@ void FixStage::finish() {
 FixSummary FixStage::summary() const {
   FixSummary summary = state_->ledger.summary(outage_start(), state_->feed->now());
   summary.period_s = to_seconds(state_->feed->bridge().clock().period());
-  summary.aid_streams = state_->feed->aid_streams();
+  state_->feed->describe_aids(summary);
   summary.max_error_m = state_->options.max_error_m;
   summary.declined_bound_m = state_->declined_bound_m;
   return summary;

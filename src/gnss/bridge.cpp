@@ -67,8 +67,8 @@ Prediction Bridge::predict(Time time) const noexcept {
         noise_m * seconds(time - last_trusted_) / seconds(std::max(clock_.period(), kLeastPeriod));
   }
   prediction.bound_m =
-      combined_m(prediction.bound_m * reception_.widening(), reception_.error_m()) +
-      gate_.pending_jump_m();
+      combined_m(prediction.bound_m * reception_.live_widening(), reception_.error_m()) +
+      reception_.return_error_m() + gate_.pending_jump_m();
   return prediction;
 }
 
@@ -172,6 +172,10 @@ void Bridge::receive_measured(Receipt& receipt) noexcept {
   const bool is_gated = options_.method != FixMethod::kPca;  // The paper takes every fix.
   receipt.status = is_gated ? gate_.classify(step, repeats) : FixStatus::kTrusted;
   fix.suspect = is_suspect(receipt.status);
+  if (const std::optional<Receipt::Return>& ended = receipt.ends_outage) {
+    const bool has_missed = !fix.suspect && ended->error_m > ended->bound_m;
+    reception_.regain(seconds(fix.time - ended->start), has_missed ? ended->error_m : 0);
+  }
   receipt.changes_error = reception_.add(fix, step.dt_s, gate_.last_miss()) && !step.starts_track();
   last_measured_ = fix;
   if (fix.suspect) return;
@@ -203,7 +207,7 @@ template <class Reading>
 void Bridge::push_reading(Reading reading, Time received, SensorClock& clock) noexcept {
   if (!last_measured_ || options_.method != FixMethod::kAuto) return;
   reading.time = clock.convert(reading.time, received - latency_);
-  predictor_.buffer().push(reading, clock_.next() - clock_.period() / 8);
+  predictor_.push(reading, clock_.next() - clock_.period() / 8);
 }
 
 void Bridge::push(const Imu& imu, Time received) noexcept {
@@ -212,6 +216,10 @@ void Bridge::push(const Imu& imu, Time received) noexcept {
 
 void Bridge::push(const Odometry& odometry, Time received) noexcept {
   push_reading(odometry, received, wheel_clock_);
+}
+
+void Bridge::push(const ScanStep& scan, Time received) noexcept {
+  push_reading(scan, received, scan_clock_);
 }
 
 }  // namespace navmend::gnss

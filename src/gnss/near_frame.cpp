@@ -1,6 +1,7 @@
 #include "navmend/gnss/detail/near_frame.hpp"
 
 #include "navmend/core/detail/numbers.hpp"
+#include "navmend/gnss/detail/vec2.hpp"
 
 namespace navmend::gnss {
 namespace {
@@ -16,8 +17,7 @@ NearFrame::NearFrame(LatLon anchor) noexcept : anchor_(anchor) {
   constexpr auto kEquatorDegreeM = static_cast<float>(radians(6378137));  // WGS 84.
   constexpr float kEccentricity2 = 6.69437999e-3F;
   const auto lat_deg = static_cast<float>(anchor.lat_deg);
-  const float sin_lat = std::sin(lat_deg * kDegreeRad);
-  const float cos_lat = std::cos(lat_deg * kDegreeRad);
+  const auto [cos_lat, sin_lat] = unit(lat_deg * kDegreeRad);  // libm's would take 6 KB of flash.
   const float w2 = 1 - kEccentricity2 * sin_lat * sin_lat;
   const float normal_m = kEquatorDegreeM / std::sqrt(w2);
 

@@ -23,6 +23,7 @@ constexpr float kComparedTrials = 100;
 constexpr float kMostHarm = 1.05F;  // Dead reckoning that does worse in the trials is not used.
 constexpr float kSensorLostS = 20;  // Then dead reckoning is learnt anew, with the sensors left.
 
+constexpr float kRestingMps = 0.02F;
 constexpr float kKeptSpeedShare = 0.7F;
 constexpr float kCoastingSigmas = 3;
 constexpr float kCoastingFadeS = 3;
@@ -42,9 +43,24 @@ Predictor::Predictor(const BridgeOptions& options) noexcept
   if (method_ == FixMethod::kIpca) model_.emplace<LaggedPca>(options.components);
 }
 
+void Predictor::push(const Odometry& odometry, Time settled) noexcept {
+  buffer().push(odometry, settled);
+  paths_.push(odometry);
+}
+
+void Predictor::forget_imu() noexcept {
+  new (&reckoner_) Reckoner;
+  new (&aid_) Aiding;
+  start_.reckoning = {};
+  for (Trial& trial : trials_) trial.start.reckoning = {};
+  paths_.forget_gyro();
+}
+
 void Predictor::advance(Time time) noexcept {
-  if (method_ != FixMethod::kAuto || !buffer().has_samples()) return;
+  if (method_ != FixMethod::kAuto) return;
+  if (!buffer().has_samples()) return paths_.advance(time, {});
   const Preintegration& interval = reckoner_.advance(time);
+  paths_.advance(time, interval);
   const bool has_wheels =
       (interval.sensors & kWheels) != 0 && interval.faults[Aid::kWheels] == AidFault::kNone;
   if (interval.dt_s > 0) rolled_m_ = has_wheels ? rolled_m_ + std::abs(interval.wheel_m) : kInff;
@@ -57,6 +73,7 @@ void Predictor::advance(Time time) noexcept {
 
 void Predictor::add(FixStep step) noexcept {
   score_trials(step);
+  if (method_ == FixMethod::kAuto) paths_.add(step);
   if (step.jumped || (step.changes_error && !step.after_gap)) {
     // A jump counts in the trials' errors, but not in the velocity.
     const Vec2 before_mps = start_.motion.heading * start_.motion.speed_mps;
@@ -65,6 +82,7 @@ void Predictor::add(FixStep step) noexcept {
   }
   estimator_.add(step);
   rolled_m_ = (interval().sensors & kWheels) != 0 ? 0 : kInff;
+  predicted_m_ = kNoVec2;
   start_.time = step.time;
   start_.line = next_line(step);
   start_.motion = estimator_.motion();
@@ -159,6 +177,7 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
                        : start.line.offset_m + start.line.velocity_mps * age_s;
   const float error_m = (trial.travelled_m - unaided_m).norm();
   bounds_.observe(trial.horizon, age_s, error_m, start.scale);
+  errors_.add(trial.horizon, age_s, error_m);
 
   const Reckoning& reckoning = start.reckoning;
   if (reckoning.sensors() == 0 || !reckoning.is_complete() || interval().dt_s <= 0) return;
@@ -168,6 +187,7 @@ void Predictor::score(const Trial& trial, float age_s) noexcept {
       aid_.blend.learn(trial.horizon, reckoning, start.motion, unaided_m, trial.travelled_m);
   const float aided_error_m = (trial.travelled_m - aided_m).norm();
   aid_.bounds.observe(trial.horizon, age_s, aided_error_m, start.aided_scale);
+  aid_.errors.add(trial.horizon, age_s, aided_error_m);
   follow(aid_.aided_mps, aided_error_m / age_s, 1, kComparedTrials);
   follow(aid_.unaided_mps, error_m / age_s, 1, kComparedTrials);
 }
@@ -184,8 +204,13 @@ bool Predictor::aids_help() const noexcept {
 
 AidFaults Predictor::aid_faults(bool is_lost) const noexcept {
   AidFaults faults = reckoner_.faults();
+  if (is_lost) faults.raise(start_.reckoning.faults());
+  // The reckoner holds the twist against the course, which says nothing of a path that fits.
+  if (paths_.do_wheels_fit()) faults.set(Aid::kWheels, interval().faults[Aid::kWheels]);
+  faults.raise(paths_.faults(is_lost));
   if (!is_lost) return faults;
-  faults.raise(start_.reckoning.faults());
+  faults.raise(verdict_.faults);
+  if (verdict_.leads) return faults;
   for (const Aid aid : kFixAids) {
     if (!aids_help() && (aid_.sensors & bit_of(aid)) != 0) faults.raise(aid, AidFault::kNoHelp);
   }
@@ -209,22 +234,34 @@ Prediction Predictor::predict(Time time) const noexcept {
       line.alt_m + line.climb_mps * (method_ == FixMethod::kKalman ? age_s : climb_s(age_s)),
       bounds_.bound_m(age_s, start_.scale)};
   const auto* blend = std::get_if<MotionBlend>(&model_);
+  if (blend == nullptr) {
+    prediction.bound_m = std::max(prediction.bound_m, untried_m(age_s, 0));
+    return prediction;
+  }
+  prediction.offset_m = blend->predict_m(start_.motion, age_s);
+  if (estimator_.is_coasting()) {  // The acceleration is uncertain too, which adds as much again.
+    const float span_s = age_s * (1 + age_s / (age_s + kCoastingFadeS));
+    prediction.bound_m = combined_m(
+        prediction.bound_m, kCoastingSigmas * std::sqrt(start_.motion.coasting_m2ps2) * span_s);
+  }
   const Reckoning& reckoning = start_.reckoning;
-  if (blend != nullptr) {
-    prediction.offset_m = blend->predict_m(start_.motion, age_s);
-    if (estimator_.is_coasting()) {  // The acceleration is uncertain too, which adds as much again.
-      const float span_s = age_s * (1 + age_s / (age_s + kCoastingFadeS));
-      prediction.bound_m = combined_m(
-          prediction.bound_m, kCoastingSigmas * std::sqrt(start_.motion.coasting_m2ps2) * span_s);
-    }
-    if (reckoning.sensors() != 0 && !reckoning.faults().has(AidFault::kContradictsFixes)) {
-      aid(prediction, *blend, age_s);
-      return prediction;
-    }
+  PathAids::Others others = {prediction, reckoning.sensors(), untried_m(age_s, kTurnRate)};
+  others.unaided.bound_m = std::max(prediction.bound_m, untried_m(age_s, 0));
+  if (reckoning.sensors() != 0 && !reckoning.faults().has(AidFault::kContradictsFixes)) {
+    aid(prediction, *blend, age_s);
+  } else {
     const Vec2 later_m = blend->predict_m(start_.motion, age_s + kVelocitySpanS);
     prediction.velocity_mps = (later_m - prediction.offset_m) / kVelocitySpanS;
+    prediction.bound_m = others.unaided.bound_m;
   }
-  prediction.bound_m = std::max(prediction.bound_m, untried_m(age_s, 0));
+  verdict_ = paths_.improve(prediction, others);
+  // The weights go on changing at rest, which must not move the estimate.
+  if (interval().is_still && prediction.velocity_mps.norm() < kRestingMps &&
+      predicted_m_.is_finite()) {
+    prediction.bound_m += (prediction.offset_m - predicted_m_).norm();
+    prediction.offset_m = predicted_m_;
+  }
+  predicted_m_ = verdict_.has_paths ? prediction.offset_m : kNoVec2;
   return prediction;
 }
 

@@ -32,6 +32,10 @@ constexpr float kNoisyShare =
     0.3F;  // Of the stated error. Fixes that scatter less are only offset.
 constexpr float kMissKept = 0.7F;
 
+constexpr float kRealOutage = 1.7F;    // How much worse real outages come out than cut ones.
+constexpr float kLeastOutageS = 0.3F;  // A shorter one may be a lost message.
+constexpr float kPatchyS = 15;  // For this long after an outage, the sky may still be hidden.
+
 bool is_far_above(float error_m, float other_m) noexcept {
   return error_m > kErrorChange * other_m + kLeastErrorChangeM;
 }
@@ -41,6 +45,7 @@ bool is_far_above(float error_m, float other_m) noexcept {
 bool Reception::add(const Fix& fix, float dt_s, const Gate::Miss& miss) noexcept {
   recent_miss_m_ = std::max(miss.size_m, kMissKept * recent_miss_m_);
   is_lost_ = false;
+  since_return_s_ += std::min(dt_s, kRecentS);
   const std::array<float, 2> values = {
       fix.hdop, fix.satellites > 0 ? 1 / static_cast<float>(fix.satellites) : kNaNf};
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -103,9 +108,22 @@ float Reception::error_rise_m() const noexcept {
   return std::max(error_m_ - kErrorChange * usual_error_m_, 0.0F);
 }
 
+void Reception::regain(float outage_s, float missed_m) noexcept {
+  if (outage_s < kLeastOutageS) return;
+  missed_return_m_ = std::max(missed_m, return_error_m() / 2);
+  since_return_s_ = 0;
+}
+
+float Reception::return_error_m() const noexcept {
+  return missed_return_m_ * std::max(1 - since_return_s_ / kPatchyS, 0.0F);
+}
+
+float Reception::live_widening() const noexcept {
+  return std::max(widening(), since_return_s_ < kPatchyS ? kRealOutage : 1);
+}
+
 float Reception::widening() const noexcept {
   constexpr float kOrdinaryChange = 1.15F;  // One satellite in eight comes or goes.
-  constexpr float kRealOutage = 1.7F;       // How much worse real outages come out than cut ones.
   float worst = is_lost_ ? kRealOutage : 1;
   for (const Level& level : levels_) {
     if (level.usual > 0) worst = std::max(worst, level.recent / (kOrdinaryChange * level.usual));

@@ -3,8 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "navmend/base/detail/text.hpp"
+#include "navmend/engine/detail/mask_stage.hpp"
+#include "navmend/engine/detail/match_stage.hpp"
+#include "navmend/engine/detail/scan_survey.hpp"
 #include "navmend/eval/detail/fix_gaps.hpp"
 #include "navmend/eval/detail/fix_paper.hpp"
 #include "navmend/report/detail/fix_scores.hpp"
@@ -47,8 +52,11 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   protect_files(files);
   const io::Log log = open_log(files, options.log, monitor);
   engine::Wiring wiring(options.log);
-  const Census census =
-      read_placed(log, wiring, "Reading", io::kValuesOnly, [](Sample&& /*sample*/) {});
+  std::map<std::string, engine::ScanSurvey> scanners;
+  const Census census = read_placed(log, wiring, "Reading", io::kValuesOnly, [&](Sample&& sample) {
+    if (const Scan* scan = sample.get<Scan>(); scan != nullptr && !sample.stream->is_added())
+      scanners.try_emplace(sample.stream->name, engine::MaskOptions()).first->second.add(*scan);
+  });
   const Selection selection(log, census, options.log.streams);
   const StreamCount& fixes = *census.find(selection.one({Kind::kFix})->name);
   const bool has_sensors = std::any_of(kFixAids.begin(), kFixAids.end(),
@@ -60,15 +68,31 @@ report::Summary eval_gnss(const Files& files, const EvalGnssOptions& options, Mo
   const auto is_used = [&](Sample& sample) {
     return wiring.keep_aids(sample) || sample.stream->name == fixes.stream->name;
   };
+  const auto is_aiding_scan = [&](const Sample& sample) {
+    return sample.get<Scan>() != nullptr && sample.stream->name == wiring.stream_for(Aid::kScanner);
+  };
   log.read("Studying", io::kValuesOnly, [&](Sample&& sample) {
     if (!is_used(sample)) return;
     trials.preview(sample);
     if (const Fix* fix = sample.get<Fix>()) paper.add(*fix);
   });
   trials.end_preview();
-  log.read("Scoring", io::kValuesOnly, [&](Sample&& sample) {
+  // The scans are matched once, for all trials.
+  std::optional<engine::MatchStage> matches;
+  std::optional<engine::MaskStage> masks;
+  const auto score = [&](Sample&& sample) {
     if (is_used(sample)) trials.push(sample);
-  });
+    if (!is_aiding_scan(sample)) return;
+    if (!masks) {
+      engine::ScanOptions masking;
+      masking.surveyed =
+          scanners.at(sample.stream->name).profile().mask(masking.fill, /*causal=*/true);
+      masks.emplace(sample.stream, masking, [&](Sample&& masked) { matches->push(masked); });
+      matches.emplace(*masks->output(), std::nullopt, [&](Sample&& match) { trials.push(match); });
+    }
+    masks->push(sample);
+  };
+  read_placed(log, wiring, "Scoring", io::kValuesOnly, score, /*causal=*/true);
 
   const std::vector<eval::GapScores> lengths = trials.finish();
   const std::vector<eval::WindowScore> windows = paper.scores();

@@ -49,6 +49,11 @@ Survey survey(const io::Log& log, const RepairOptions& options, Sink* table) {
   return found;
 }
 
+bool is_among(const std::string& name, const std::vector<StreamPtr>& streams) {
+  return std::any_of(streams.begin(), streams.end(),
+                     [&](const StreamPtr& each) { return each->name == name; });
+}
+
 /// The options with each scanner's files read, and with the mask that the survey gave.
 engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions options,
                                   const std::vector<StreamPtr>& repaired, Survey& found,
@@ -79,6 +84,14 @@ engine::EngineOptions plan_repair(const Files& files, engine::EngineOptions opti
     own.scan.surveyed = profile.mask(fill, options.causal);
     options.streams[stream->name] = std::move(own);
   }
+  // A scanner that only aids the fixes is masked too.
+  const std::string scanner(found.wiring.stream_for(Aid::kScanner));
+  if (!scanner.empty() && !is_among(scanner, repaired)) {
+    engine::StreamOptions own = options.of(scanner);
+    own.scan.surveyed = found.scans[scanner].mask(own.scan.fill, options.causal);
+    options.streams[scanner] = std::move(own);
+  }
+  options.repairs_every_stream = false;
   return options;
 }
 
@@ -107,13 +120,6 @@ std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& se
                      "name the recorded stream that it was made from");
   }
   return streams;
-}
-
-/// The samples of the streams to repair, and of those that may aid them.
-bool feeds_engine(const Stream& stream, const std::vector<StreamPtr>& repaired) {
-  if (stream.kind != Kind::kScan && stream.kind != Kind::kFix) return true;
-  return std::any_of(repaired.begin(), repaired.end(),
-                     [&](const StreamPtr& each) { return each->name == stream.name; });
 }
 
 report::Summary summarize(const engine::Engine& engine, const Survey& found,
@@ -165,7 +171,9 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
     const Role role = made.stream->role;
     const bool is_repaired = role == Role::kFilled || role == Role::kBridged;
     if (sketch && is_repaired) sketch->draw(made);
-    if (is_repaired || (format.is_bag() && role == Role::kMasked)) sink->write(made);
+    const bool is_masked =
+        role == Role::kMasked && is_among(made.stream->made_from->name, repaired);
+    if (is_repaired || (format.is_bag() && is_masked)) sink->write(made);
   };
   engine::Engine engine(plan, write, found.wiring);
   for (const StreamPtr& stream : repaired) {
@@ -175,9 +183,8 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
       sink->declare(added_stream(stream, Role::kFilled));
   }
   if (engine.wants_preview()) {
-    log.read("Studying", io::kValuesOnly, [&](Sample&& sample) {
-      if (feeds_engine(*sample.stream, repaired)) engine.preview(std::move(sample));
-    });
+    log.read("Studying", io::kValuesOnly,
+             [&](Sample&& sample) { engine.preview(std::move(sample)); });
     engine.end_preview();
   }
 
@@ -187,7 +194,7 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
       sketch->follow(sample);
       if (sample.stream->kind == Kind::kImu) sketch->draw(sample);
     }
-    if (feeds_engine(*sample.stream, repaired)) engine.push(std::move(sample));
+    engine.push(std::move(sample));
   });
   engine.finish();
   for (const StreamPtr& stream : streams) {

@@ -17,6 +17,7 @@ void FixChannel::wire(engine::Engine& engine) {
 }
 
 void FixChannel::publish(const Sample& bridged, Steady::time_point received) {
+  if (bridged.stream->role != Role::kBridged) return;
   bridged_.send(bridged);
   const Fix& fix = *bridged.get<Fix>();
 

@@ -20,6 +20,9 @@ constexpr std::chrono::seconds kReportPeriod(1);
 /// A disk may stall for a while; this is half a minute of a fast scanner.
 constexpr std::size_t kMaxUnrecordedScans = 1200;
 
+/// A robot without a receiver matches no more scans for one than these.
+constexpr std::size_t kScansBeforeFixes = 200;
+
 /// The static links so far, with those of a new message. Each frame keeps its latest parent.
 std::shared_ptr<const Sample> merge_static_tf(const Sample* known, Sample message) {
   std::vector<TfLink>& links = message.get<TfLinks>()->links;
@@ -139,13 +142,18 @@ struct Node::State {
     if (topic.is_static_tf) {
       static_tf = merge_static_tf(static_tf.get(), delivery.sample);
     }
+    if (topic.kind == Kind::kScan) ++scans_received;
     for (Route& to : routes) {
       if (!to.lane || &to == &from || topic.is_static_tf) continue;
       // A pose's lane matches the scans by itself, so that a slow filler holds up no alarm.
       const bool is_held_against = topic.kind == Kind::kScan && to.inlet.was_heard() &&
                                    to.inlet.topic().is_watched &&
                                    to.inlet.topic().options.track.lost.uses_scans;
-      if (topic.is_aid() || is_held_against) to.lane->post(delivery, /*urgent=*/is_held_against);
+      // So does a receiver's, which may be heard a little later than the scanner.
+      const bool bridges = topic.kind == Kind::kScan && to.inlet.topic().kind == Kind::kFix &&
+                           (to.inlet.was_heard() || scans_received <= kScansBeforeFixes);
+      const bool is_matched = is_held_against || bridges;
+      if (topic.is_aid() || is_matched) to.lane->post(delivery, /*urgent=*/is_matched);
     }
     if (delivery.sample.get<TfLinks>() != nullptr) post_chains(delivery);
   }
@@ -210,6 +218,7 @@ struct Node::State {
   NodeClock clock;
   std::shared_ptr<const Sample> static_tf;
   std::shared_ptr<const Sample> map;
+  std::size_t scans_received = 0;
   std::deque<Route> routes;
   std::optional<Lane> recorder;
 };

@@ -1,6 +1,6 @@
 #include "navmend/report/detail/fixes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -131,6 +131,7 @@ std::string_view reason_for(gnss::AidFault fault) {
                                            "the readings differ from the last fixes",
                                            "trial outages came out better without",
                                            "the readings contradict the fixes",
+                                           "the readings contradict the other sensors",
                                            "dead reckoning misses the fix that ends the outage",
                                            "no readings came",
                                            "one reading repeats exactly"};
@@ -156,6 +157,43 @@ Summary aid_faults_of(const FixSummary& repaired) {
                                              : "Bounds were widened in case the {} failed: {}."),
                      to_string(run.aid), reason_for(run.fault))});
   }
+  return summary;
+}
+
+Summary gains_of(const FixSummary& repaired) {
+  Summary summary;
+  Json& list = summary.data["aid_gains"] = Json::array();
+  if (repaired.aid_gains.empty()) return summary;
+  Table table({"Aided by", "Trials", "Mean error", "Fixes alone"});
+  for (const engine::AidGain& gain : repaired.aid_gains) {
+    std::vector<std::string_view> names;
+    names.reserve(gain.aids.size());
+    for (const Aid aid : gain.aids) names.push_back(to_string(aid));
+    list.push_back({{"aids", names},
+                    {"trials", gain.trials},
+                    {"trial_s", engine::AidGain::kTrialS},
+                    {"error_m", to_mm(gain.error_m)},
+                    {"unaided_error_m", to_mm(gain.unaided_error_m)}});
+    table.add({fmt::format("{}", fmt::join(names, ", ")), grouped(gain.trials),
+               fmt::format("{:.2f} m", gain.error_m),
+               fmt::format("{:.2f} m", gain.unaided_error_m)});
+  }
+  summary.text = fmt::format("  At the end of trial outages of {:g} s:\n{}",
+                             engine::AidGain::kTrialS, table.text(4));
+  return summary;
+}
+
+Summary imu_units_of(const FixSummary& repaired) {
+  Summary summary;
+  const auto note = [&](Aid aid, std::string_view unit) {
+    summary.findings.push_back(
+        {"imu_units", Severity::kNote, repaired.aid_streams[static_cast<std::size_t>(aid)],
+         repaired.first, repaired.last,
+         fmt::format("The {} reads {}, and was converted for dead reckoning.", to_string(aid),
+                     unit)});
+  };
+  if (repaired.gyro_in_degrees) note(Aid::kGyro, "degrees a second");
+  if (repaired.accelerometer_in_g) note(Aid::kAccelerometer, "g");
   return summary;
 }
 
@@ -203,7 +241,9 @@ Summary summarize(const FixSummary& repaired) {
             metres_text(outage.return_bound_m)};
       });
   summary.append(suspects_of(repaired));
+  summary.append(gains_of(repaired));
   summary.append(aid_faults_of(repaired));
+  summary.append(imu_units_of(repaired));
   return summary;
 }
 

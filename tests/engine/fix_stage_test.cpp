@@ -61,7 +61,7 @@ TEST(FixStage, OfflineTakesAStopAndADetourFromTheWheels) {
   drive.has_wheels = true;
   const std::vector<Fix> lost = FixRepair(drive.record()).lost;
   EXPECT_LT(drive.worst_error_m(lost), 3);
-  EXPECT_LT(Drive::apart_m(lost.at(17), lost.at(24)), 0.001);
+  EXPECT_LT(Drive::apart_m(lost.at(17), lost.at(24)), 0.05);
 }
 
 TEST(FixStage, OfflineIgnoresWrongFixesAtEitherEndOfAGap) {

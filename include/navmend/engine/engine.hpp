@@ -44,7 +44,7 @@ inline EngineOptions declared_only() {
 /// live. Each stream has a chain of stages, and what one emits reaches those after it:
 ///
 ///     scans ─ MaskStage ─ MatchStage ─ FillStage
-///     fixes, with wheels and IMU ─ FixStage
+///     fixes, with wheels, IMU and scan matches ─ FixStage
 ///     poses, with wheels, masked scans, their matches and a map ─ TrackStage
 ///
 /// It emits only what it makes, and takes no estimate as input. It reads no clock. Use from one
@@ -106,7 +106,7 @@ class Engine {
             std::function<bool(const Sample&, bool)> takes);
   [[nodiscard]] Emit forwarding();
   [[nodiscard]] ScanPlacer make_placer() const;
-  void match_for_tracks(const StreamPtr& stream);
+  void match_as_aid(const StreamPtr& stream);
   void take(Sample sample);
   void drain(bool is_preview);
 
@@ -119,7 +119,7 @@ class Engine {
   Stages<FillStage> fill_stages_;
   Stages<FixStage> fix_stages_;
   Stages<TrackStage> track_stages_;
-  bool tracks_take_scans_ = false;
+  bool scans_aid_ = false;     ///< A stage takes the matches of the wiring's scanner.
   std::vector<Route> routes_;  ///< A stage stands after those that feed it.
 };
 

@@ -62,6 +62,10 @@ class Bridge {
 
   void push(const Imu& imu, Time received) noexcept;
   void push(const Odometry& odometry, Time received) noexcept;
+  void push(const ScanStep& scan, Time received) noexcept;
+
+  /// Forgets what was learnt of the IMU, whose readings have changed their meaning.
+  void forget_imu() noexcept { predictor_.forget_imu(); }
 
   /// Forgets all but the options and the period.
   void restart() noexcept;
@@ -113,6 +117,7 @@ class Bridge {
   Reception reception_;
   SensorClock imu_clock_;
   SensorClock wheel_clock_;
+  SensorClock scan_clock_;
 
   std::optional<Time> last_stamp_;
   std::optional<Time> outage_start_;

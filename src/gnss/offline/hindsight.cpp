@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "navmend/gnss/detail/offline/closed_paths.hpp"
+
 namespace navmend::gnss {
 namespace {
 
@@ -119,16 +121,19 @@ void Hindsight::settle(bool at_end) {
 /// Returns the trusted fix that the bridge ends at, which may lie beyond `after`.
 std::size_t Hindsight::close_gap(std::size_t before, std::size_t after) {
   FixTrack track(held_.begin(), held_.end());
-  float widening = std::max(held_[after - 1].widening, held_[after].widening);
+  const float widening = std::max(held_[after - 1].widening, held_[after].widening);
   mark_wrong_ends(track, before, after);
 
   const float period_s = period_s_of(held_[after]);
+  const float ends_error_m =
+      std::abs(held_[after].receiver_error_m - held_[before].receiver_error_m);
   const auto [gap, model, aid_faults] =
-      smoother_->bridge(track, before, after, period_s,
-                        std::abs(held_[after].receiver_error_m - held_[before].receiver_error_m));
+      smoother_->bridge(track, before, after, period_s, ends_error_m);
+  const ClosedPaths paths(held_[before], held_[after],
+                          gap.plane().offset_m(gap.plane().locate(track[after].fix)), ends_error_m);
   const AidFaults lasting = in_hindsight(held_[after - 1].receipt.aid_faults, /*is_aided=*/false);
-  if (!gap.is_aided() && (aid_faults.has(AidFault::kMissesFarEnd) || lasting.any()))
-    widening *= kFailedAidWidening;
+  const bool has_failed_aid =
+      !gap.is_aided() && (aid_faults.has(AidFault::kMissesFarEnd) || lasting.any());
   const float untried_noise_m = combined_m(gap.error_gain(0) * new_noise_m(before, -1),
                                            gap.error_gain(1) * new_noise_m(after, 1));
   for (std::size_t i = before + 1; i < after; ++i) {
@@ -137,8 +142,10 @@ std::size_t Hindsight::close_gap(std::size_t before, std::size_t after) {
     const float share = gap.share(fix.time);
     if (held_[i].is_measured() || !(share > 0 && share < 1) || !fix.has_position()) continue;
     Prediction prediction = model->predict(gap, fix.time);
-    receipt.aid_faults = in_hindsight(receipt.aid_faults, gap.is_aided());
-    receipt.aid_faults.raise(aid_faults);
+    if (has_failed_aid) prediction.bound_m *= kFailedAidWidening;
+    const bool paths_lead = paths.improve(held_[i], prediction);
+    receipt.aid_faults = in_hindsight(receipt.aid_faults, paths_lead || gap.is_aided());
+    receipt.aid_faults.raise(paths_lead ? paths.faults() : aid_faults);
     // Each end's error fades towards the other end.
     const float receiver_error_m =
         held_[before].receiver_error_m * (1 - share) + held_[after].receiver_error_m * share;

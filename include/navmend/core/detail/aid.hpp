@@ -10,8 +10,8 @@ namespace navmend {
 enum class Aid : std::uint8_t { kWheels, kGyro, kAccelerometer, kCompass, kScanner, kMap };
 
 /// Those that bridge fixes.
-inline constexpr std::initializer_list<Aid> kFixAids = {Aid::kWheels, Aid::kGyro,
-                                                        Aid::kAccelerometer, Aid::kCompass};
+inline constexpr std::initializer_list<Aid> kFixAids = {
+    Aid::kWheels, Aid::kGyro, Aid::kAccelerometer, Aid::kCompass, Aid::kScanner};
 
 constexpr std::string_view to_string(Aid aid) noexcept {
   constexpr std::string_view kNames[] = {"wheels",  "gyro",    "accelerometer",

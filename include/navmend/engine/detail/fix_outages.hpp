@@ -10,6 +10,7 @@
 #include "navmend/core/fix.hpp"
 #include "navmend/gnss/detail/aid_fault.hpp"
 #include "navmend/gnss/detail/gate.hpp"
+#include "navmend/gnss/detail/horizons.hpp"
 
 namespace navmend::gnss {
 struct Receipt;
@@ -47,6 +48,16 @@ struct AidFaultRun {
   gnss::AidFault fault = gnss::AidFault::kNone;  ///< The most serious.
 };
 
+/// How the live trial outages ended with some aids.
+struct AidGain {
+  static constexpr float kTrialS = gnss::kHorizonsS[gnss::TrialErrors::kHorizon];
+
+  std::vector<Aid> aids;
+  std::size_t trials = 0;
+  float error_m = kNaNf;  ///< The mean.
+  float unaided_error_m = kNaNf;
+};
+
 /// The stream of each Aid. Empty for one that is absent, or comes within the fixes' stream.
 using AidStreams = std::array<std::string, kFixAids.size()>;
 
@@ -69,7 +80,10 @@ struct FixSummary {
   std::vector<Outage> outages;  ///< In order of time, as are the other lists.
   std::vector<SuspectRun> suspects;
   std::vector<AidFaultRun> aid_faults;
+  std::vector<AidGain> aid_gains;
   AidStreams aid_streams;
+  bool gyro_in_degrees = false;
+  bool accelerometer_in_g = false;
 };
 
 /// Sums up a bridged stream, in bounded memory.

@@ -21,7 +21,8 @@ enum class AidFault : std::uint8_t {
   // The aid is dropped.
   kNoHelp,  ///< The trial outages come out worse with it than without.
   kContradictsFixes,
-  kMissesFarEnd,  ///< Offline, dead reckoning does not arrive at the fix after the gap.
+  kContradictsAid,  ///< Its path leaves the scans', or theirs leaves the wheels' and the gyro's.
+  kMissesFarEnd,    ///< Offline, dead reckoning does not arrive at the fix after the gap.
   kSilent,
   kFrozen,
 };
@@ -36,6 +37,7 @@ constexpr std::string_view to_string(AidFault fault) noexcept {
                                          "differs_from_fixes",
                                          "no_help",
                                          "contradicts_fixes",
+                                         "contradicts_aid",
                                          "misses_far_end",
                                          "silent",
                                          "frozen"};
@@ -46,6 +48,8 @@ constexpr std::string_view to_string(AidFault fault) noexcept {
 class AidFaults {
  public:
   AidFault operator[](Aid aid) const noexcept { return faults_[static_cast<std::size_t>(aid)]; }
+
+  void set(Aid aid, AidFault fault) noexcept { faults_[static_cast<std::size_t>(aid)] = fault; }
 
   void raise(Aid aid, AidFault fault) noexcept {
     if (fault > (*this)[aid]) faults_[static_cast<std::size_t>(aid)] = fault;

@@ -41,6 +41,8 @@ class Driver {
     bridge_.push(reading, received);
   }
 
+  void forget_imu() noexcept { bridge_.forget_imu(); }
+
   /// Whether admit() has restarted the bridge since the last push().
   [[nodiscard]] bool is_new_clock() const noexcept { return is_new_clock_; }
 

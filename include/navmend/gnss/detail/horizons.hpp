@@ -10,6 +10,19 @@ namespace navmend::gnss {
 inline constexpr std::array<float, 4> kHorizonsS = {1, 3, 9, 28};
 inline constexpr std::size_t kHorizons = kHorizonsS.size();
 
+/// A predictor's mean error in all its trials of one length, for the summary.
+struct TrialErrors {
+  static constexpr std::size_t kHorizon = 2;
+
+  void add(std::size_t horizon, float age_s, float error_m) noexcept {
+    if (horizon != kHorizon || age_s > 1.5F * kHorizonsS[kHorizon]) return;
+    mean_m += (error_m - mean_m) / static_cast<float>(++count);
+  }
+
+  float mean_m = 0;
+  unsigned count = 0;
+};
+
 /// The weights for an age, from those that `weights_at(horizon)` gives.
 template <class WeightsAt>
 auto weights_for(float age_s, const WeightsAt& weights_at) noexcept {

@@ -9,6 +9,7 @@
 #include "navmend/gnss/detail/inertial/reckoner.hpp"
 #include "navmend/gnss/detail/manoeuvres.hpp"
 #include "navmend/gnss/detail/motion_blend.hpp"
+#include "navmend/gnss/detail/odometry/path_aids.hpp"
 #include "navmend/gnss/detail/options.hpp"
 #include "navmend/gnss/detail/paper/ipca.hpp"
 #include "navmend/gnss/detail/paper/kalman.hpp"
@@ -26,8 +27,12 @@ class Predictor {
  public:
   explicit Predictor(const BridgeOptions& options) noexcept;
 
-  /// The buffer for the sensors' samples. Only `auto` reads it.
-  [[nodiscard]] SensorBuffer& buffer() noexcept { return reckoner_.buffer(); }
+  /// Takes the sensors' samples, which only `auto` reads. See SensorBuffer for `settled`.
+  void push(const Imu& imu, Time settled) noexcept { buffer().push(imu, settled); }
+  void push(const Odometry& odometry, Time settled) noexcept;
+  void push(const ScanStep& scan, Time /*settled*/) noexcept { paths_.push(scan); }
+
+  void forget_imu() noexcept;
 
   /// Moves on to an epoch, be it measured, suspect or lost.
   void advance(Time time) noexcept;
@@ -48,6 +53,13 @@ class Predictor {
   /// fix.
   [[nodiscard]] const Preintegration& interval() const noexcept { return reckoner_.interval(); }
   [[nodiscard]] const Reckoning& reckoning() const noexcept { return start_.reckoning; }
+
+  [[nodiscard]] const PathAids& paths() const noexcept { return paths_; }
+
+  /// Of the fixes alone, and of inertial reckoning with the sensors that were tried.
+  [[nodiscard]] const TrialErrors& unaided_errors() const noexcept { return errors_; }
+  [[nodiscard]] const TrialErrors& aided_errors() const noexcept { return aid_.errors; }
+  [[nodiscard]] SensorSet tried_sensors() const noexcept { return aid_.sensors; }
 
  private:
   /// All that an outage from some fix on is predicted from.
@@ -74,10 +86,12 @@ class Predictor {
     float lacking_s = 0;  ///< For how long some of them have been silent.
     float aided_mps = 0;  ///< The trials' mean errors over their ages, with and without it.
     float unaided_mps = 0;
+    TrialErrors errors;
     AidedBlend blend;
     BoundCurve bounds{/*is_settling=*/true};
   };
 
+  [[nodiscard]] SensorBuffer& buffer() noexcept { return reckoner_.buffer(); }
   [[nodiscard]] bool aids_help() const noexcept;
   [[nodiscard]] float untried_m(float age_s, SensorSet sensors) const noexcept;
   void aid(Prediction& prediction, const MotionBlend& blend, float age_s) const noexcept;
@@ -94,6 +108,10 @@ class Predictor {
   BoundCurve bounds_;
   Reckoner reckoner_;
   Aiding aid_;
+  PathAids paths_;
+  TrialErrors errors_;
+  mutable PathAids::Verdict verdict_;  ///< Of the last prediction, as is the next.
+  mutable Vec2 predicted_m_ = kNoVec2;
   UntriedManoeuvres manoeuvres_;
   float rolled_m_ = kInff;  ///< Since the last trusted fix, or infinite without sound wheels.
 

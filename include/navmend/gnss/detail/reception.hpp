@@ -37,6 +37,14 @@ class Reception {
   /// How far the fixes scatter since a rise in the error, until the trials know of it; or 0.
   [[nodiscard]] float new_noise_m() const noexcept;
 
+  /// Says that a measured fix ends an outage of this length. `missed_m` is how far it is from the
+  /// prediction, if that is beyond the bound; otherwise 0. Call it before add().
+  void regain(float outage_s, float missed_m) noexcept;
+
+  /// Live, what to allow for fixes that have only just come back: a factor, and a length.
+  [[nodiscard]] float live_widening() const noexcept;
+  [[nodiscard]] float return_error_m() const noexcept;
+
  private:
   struct Level {
     float recent = 0;
@@ -59,6 +67,8 @@ class Reception {
   float recent_miss_m_ = 0;
   float since_rise_s_ = kInff;
   float usual_error_m_ = 0;
+  float since_return_s_ = kInff;
+  float missed_return_m_ = 0;
   bool is_lost_ = false;
 };
 

@@ -16,7 +16,7 @@ inline constexpr SensorSet kWheels = bit_of(Aid::kWheels);
 inline constexpr SensorSet kGyro = bit_of(Aid::kGyro);
 inline constexpr SensorSet kAccelerometer = bit_of(Aid::kAccelerometer);
 inline constexpr SensorSet kCompass = bit_of(Aid::kCompass);
-inline constexpr SensorSet kTurnRate = 16;  ///< From the gyro, or else from the wheels.
+inline constexpr SensorSet kTurnRate = 128;  ///< From the gyro, or else from the wheels.
 
 /// The aid that tells the turns, of sensors that have one.
 constexpr Aid turn_aid(SensorSet sensors) noexcept {

@@ -15,6 +15,13 @@ struct InertialEpoch {
   Vec2 east;                ///< In the reckoning's axes.
 };
 
+/// Where the odometries put an epoch, from the fixes before it.
+struct PathEpoch {
+  PathEstimates estimates;
+  Time from;  ///< The trusted fix that they count from.
+  Vec2 east;  ///< In their axes.
+};
+
 /// An epoch as the causal bridge gave it out.
 struct FixEpoch {
   Receipt receipt;     ///< A fix whose stamp strays stands at its time of arrival here.
@@ -26,6 +33,7 @@ struct FixEpoch {
   float miss_m = 0;  ///< See Gate::Miss.
   Duration period{};
   std::shared_ptr<const InertialEpoch> inertial;  ///< Null without sensors.
+  std::shared_ptr<const PathEpoch> paths;         ///< Null without an estimate.
 
   [[nodiscard]] bool was_silent() const { return sample.stream == nullptr; }
   [[nodiscard]] Time time() const { return receipt.fix.time; }
