@@ -99,7 +99,7 @@ std::vector<Sample> LiveEngine::finish() {
   is_finished_ = true;
   engine_->finish();
   for (const auto& [name, stage] : engine_->fill_stages()) {
-    jobs::save_scan_files(*stage, options_.of(name).repair.scan);
+    saved_[name] = jobs::save_scan_files(*stage, options_.of(name).repair.scan).data;
   }
   return std::exchange(made_, {});
 }
@@ -113,6 +113,7 @@ report::Json LiveEngine::summary() {
     }
   };
   add(engine_->fill_stages());
+  for (const auto& [name, data] : saved_) streams[name].update(data);
   add(engine_->fix_stages());
   add(engine_->track_stages());
   for (const auto& [name, stage] : engine_->track_stages()) {

@@ -51,6 +51,7 @@ class LiveEngine {
   std::vector<Sample> made_;
   Time latest_;
   bool is_finished_ = false;
+  std::map<std::string, report::Json> saved_;  ///< What finish() says of the saved maps.
 };
 
 }  // namespace navmend::python

@@ -60,21 +60,22 @@ void FillStage::emit_filled(Scan scan) {
 
 void FillStage::decline_or_count(Scan& scan, std::size_t beam) {
   ++summary_.blind_beams;
-  const float bound_m = scan.bounds_m[beam];
-  if (std::isnan(bound_m)) {
-    ++summary_.unknown_beams;
-  } else if (bound_m > summary_.max_beam_error_m) {
-    ++summary_.uncertain_beams;
-  } else if (std::isnan(scan.range_m(beam))) {
-    ++summary_.out_of_range_beams;
-  } else {
-    ++summary_.estimated_beams;
-    const auto mm =
-        static_cast<std::size_t>(std::min<float>(1000 * bound_m + 0.5F, kWidestCountedMm));
-    ++(std::isinf(scan.ranges_m[beam]) ? summary_.open_beams : bounds_by_mm_[mm]);
-    return;
+  switch (lidar::decide(scan, beam, summary_.max_beam_error_m)) {
+    case lidar::Decision::kUnknown:
+      ++summary_.unknown_beams;
+      break;
+    case lidar::Decision::kUncertain:
+      ++summary_.uncertain_beams;
+      break;
+    case lidar::Decision::kOutOfRange:
+      ++summary_.out_of_range_beams;
+      break;
+    case lidar::Decision::kGiven:
+      ++summary_.estimated_beams;
+      const auto mm = static_cast<std::size_t>(
+          std::min<float>(1000 * scan.bounds_m[beam] + 0.5F, kWidestCountedMm));
+      ++(std::isinf(scan.ranges_m[beam]) ? summary_.open_beams : bounds_by_mm_[mm]);
   }
-  scan.ranges_m[beam] = scan.bounds_m[beam] = kNaNf;
 }
 
 ScanSummary FillStage::summary() const {
@@ -87,8 +88,8 @@ ScanSummary FillStage::summary() const {
   return summary;
 }
 
-OccupancyGrid FillStage::map() const {
-  return matcher_ ? slam::draw_map(matcher_->map(), matcher_->start()) : OccupancyGrid{};
+DrawnMap FillStage::map() const {
+  return matcher_ ? slam::draw_map(matcher_->map(), matcher_->start()) : DrawnMap{};
 }
 
 }  // namespace navmend::engine

@@ -37,7 +37,8 @@ LearnerScore LearnerStudy::score(const lidar::ScanModelOptions& options, Monitor
   const double fit_s = seconds_of([&] {
     model = lidar::ScanModel::train(training_, hiding_.hidden, options, nullptr, monitor);
   });
-  return {run(to_string(options.method), std::make_unique<lidar::LearnedFiller>(model), false),
+  return {run(to_string(options.method), std::make_unique<lidar::LearnedFiller>(model),
+              /*sees_training=*/false),
           fit_s, model->to_bytes().size()};
 }
 

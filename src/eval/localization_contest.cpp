@@ -14,7 +14,7 @@ LocalizationContest::LocalizationContest(Hiding hiding, const lidar::FillOptions
                                          const OccupancyGrid& map, const Pose2& start)
     : hiding_(std::move(hiding)),
       max_bound_m_(fill.max_beam_error_m),
-      filler_(lidar::make_filler(fill, true)) {
+      filler_(lidar::make_filler(fill, /*causal=*/true)) {
   for (std::size_t i = 0; i < kVersions; ++i) localizers_.emplace_back(map, start);
 }
 
@@ -32,7 +32,7 @@ Scan LocalizationContest::filled(Scan masked) {
   filler_->push(masked);
   Scan scan = filler_->pop().value_or(std::move(masked));
   for (std::size_t beam = 0; beam < scan.size(); ++beam) {
-    if (scan.bounds_m[beam] > max_bound_m_) scan.ranges_m[beam] = kNaNf;
+    if (scan.bounds_m[beam] != 0) lidar::decide(scan, beam, max_bound_m_);
   }
   return scan;
 }

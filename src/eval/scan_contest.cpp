@@ -56,7 +56,9 @@ void ScanContest::mark(Entrant& entrant) {
     for (const Question& question : open_[open_.size() - (asked_ - entrant.answered)]) {
       const float range_m = scan->range_m(question.beam);
       const float bound_m = scan->bounds_m[question.beam];
-      const bool is_filled = std::isfinite(range_m) && bound_m <= max_bound_m_;
+      const bool is_filled =
+          std::isfinite(range_m) &&
+          lidar::decide({range_m, bound_m}, max_bound_m_) == lidar::Decision::kGiven;
       if (std::isinf(question.truth_m)) {
         entrant.invented.add(is_filled ? 1 : 0);
         continue;

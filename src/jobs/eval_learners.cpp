@@ -70,10 +70,11 @@ report::Summary compare_learners(const eval::LearnerStudy& study, const Methods&
                                  Monitor& monitor) {
   lidar::FillOptions rival = fill;
   rival.method = lidar::FillMethod::kInterpolate;
-  std::vector<eval::LearnerScore> scores = {study.score("interpolate", make_filler(rival, true))};
+  std::vector<eval::LearnerScore> scores = {
+      study.score("interpolate", make_filler(rival, /*causal=*/true))};
   if (options.split == eval::Split::kTime && !options.stands_alone(fill)) {
     rival.method = lidar::FillMethod::kMap;
-    scores.push_back(study.score("map --causal", make_filler(rival, true)));
+    scores.push_back(study.score("map --causal", make_filler(rival, /*causal=*/true)));
   }
   for (const learn::Method method : methods) {
     scores.push_back(study.score({method, options.learner}, monitor));

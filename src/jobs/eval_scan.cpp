@@ -27,7 +27,7 @@ struct TestedScans {
       if (scan != nullptr && sample.stream->name == name) take(*scan);
     };
     engine::Wiring own = wiring;
-    read_placed(log, own, step, io::kValuesOnly, take_own, true);
+    read_placed(log, own, step, io::kValuesOnly, take_own, /*causal=*/true);
   }
 
   const io::Log& log;
@@ -90,7 +90,7 @@ std::vector<eval::LocalizationScore> score_localization(const TestedScans& scans
   scans.read("Mapping", [&](const Scan& scan) {
     mapper.match(eval::Hiding{{}, hiding.blind}.masked(scan));
   });
-  eval::LocalizationContest contest(hiding, fill, slam::draw_map(mapper.map(), {}), {});
+  eval::LocalizationContest contest(hiding, fill, slam::draw_map(mapper.map(), {}).grid, {});
   scans.read("Localizing", [&](const Scan& scan) { contest.add(scan); });
   return contest.finish();
 }

@@ -89,11 +89,12 @@ report::Summary run_node(node::Transport& transport, const Files& files,
   node.stop();
 
   if (record) record->commit();
+  report::Summary summary = summarize_node(node.diagnostics());
   for (const node::Topic& topic : topics) {
     if (topic.kind != Kind::kScan) continue;
-    save_scan_files(node.fill_stage(topic.name), topic.options.repair.scan);
+    summary.text += save_scan_files(node.fill_stage(topic.name), topic.options.repair.scan).text;
   }
-  return summarize_node(node.diagnostics());
+  return summary;
 }
 
 Command node_command(std::string_view program, std::string_view examples,

@@ -123,6 +123,7 @@ std::vector<StreamPtr> streams_to_repair(const io::Log& log, const Selection& se
 }
 
 report::Summary summarize(const engine::Engine& engine, const Survey& found,
+                          const std::map<std::string, report::Summary>& saved,
                           const std::vector<StreamPtr>& repaired,
                           const std::filesystem::path& output) {
   std::vector<StreamCount> counts;
@@ -133,6 +134,7 @@ report::Summary summarize(const engine::Engine& engine, const Survey& found,
   for (const auto& [name, stage] : engine.fill_stages()) {
     report::Summary part = report::summarize_sectors(found.scans.at(name));
     part.append(report::summarize(stage->summary()));
+    part.append(saved.at(name));
     report::add_to_stream(summary, name, part);
   }
   for (const auto& [name, stage] : engine.fix_stages()) {
@@ -200,11 +202,12 @@ report::Summary repair(const Files& files, const RepairOptions& options, Monitor
   for (const StreamPtr& stream : streams) {
     if (format.is_bag()) found.copy.declare(stream, *sink);
   }
+  std::map<std::string, report::Summary> saved;
   for (const auto& [name, stage] : engine.fill_stages()) {
-    save_scan_files(*stage, plan.of(name).scan);
+    saved[name] = save_scan_files(*stage, plan.of(name).scan);
   }
   sink->commit();
-  report::Summary summary = summarize(engine, found, repaired, files.output);
+  report::Summary summary = summarize(engine, found, saved, repaired, files.output);
   if (sketch) summary.charts = sketch->finish();
   return summary;
 }

@@ -6,6 +6,7 @@
 #include "navmend/base/error.hpp"
 #include "navmend/io/map_file.hpp"
 #include "navmend/lidar/scan_model.hpp"
+#include "navmend/report/detail/scan_repair.hpp"
 
 namespace navmend::jobs {
 
@@ -47,12 +48,14 @@ void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem
   }
 }
 
-void save_scan_files(const engine::FillStage& stage, const engine::ScanOptions& options) {
-  if (!options.fill.save_map_file) return;
-  const OccupancyGrid map = stage.map();
-  if (map.cells.empty())
+report::Summary save_scan_files(const engine::FillStage& stage,
+                                const engine::ScanOptions& options) {
+  if (!options.fill.save_map_file) return {};
+  const DrawnMap map = stage.map();
+  if (map.grid.cells.empty())
     throw OutputError({*options.fill.save_map_file}, "there were no scans to map");
-  io::write_map(map, *options.fill.save_map_file);
+  io::write_map(map.grid, *options.fill.save_map_file);
+  return report::summarize(map);
 }
 
 }  // namespace navmend::jobs

@@ -79,4 +79,29 @@ Summary summarize(const engine::ScanSummary& summary) {
   return result;
 }
 
+Summary summarize(const DrawnMap& map) {
+  constexpr std::size_t kMostFindings = 10;
+  Summary result;
+  result.data["saved_map"] = {{"keyframes", map.keyframes},
+                              {"keyframes_left_out", map.keyframes_left_out},
+                              {"holds_start", map.holds_start}};
+  if (map.left_out.empty()) return result;
+  result.text =
+      fmt::format("  The saved map leaves out {} of {}, which could not be placed in it\n",
+                  grouped(map.keyframes_left_out), counted(map.keyframes, "keyframe"));
+  if (!map.holds_start)
+    result.text += "    The start is among them, so the map's origin and heading are arbitrary\n";
+  for (const auto& [start, end] : map.left_out) {
+    if (result.findings.size() < kMostFindings) {
+      result.findings.push_back({"unmapped", Severity::kWarning, "", start, end,
+                                 "Scan matching could not place these scans among the rest, so the "
+                                 "saved map leaves them out."});
+    } else {
+      result.findings.back().end = end;
+      result.findings.back().text = "The saved map leaves out some more of these scans.";
+    }
+  }
+  return result;
+}
+
 }  // namespace navmend::report

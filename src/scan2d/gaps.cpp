@@ -84,7 +84,7 @@ float Chord::range_m(std::size_t offset) const {
          (before_m_ * std::sin(from_rad) + after_m_ * std::sin(span_rad - from_rad));
 }
 
-float Chord::doubt_m(std::size_t offset) const {
+float Chord::error_scale_m(std::size_t offset) const {
   constexpr float kNoiseM = 0.01F;
   const float into_rad = static_cast<float>(offset) * step_rad_;
   const float unseen_rad = std::min(lead_rad_ + into_rad, tail_rad_ - into_rad);

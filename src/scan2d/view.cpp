@@ -72,6 +72,20 @@ View::View(const Scan& scan, const Deskew& deskew, const std::vector<Echo>& echo
   surfels.shrink_to_fit();
 }
 
+float View::clear_across_m(Point centre, float radius_m) const {
+  const float range_m = length(centre);
+  if (!(range_m < kInff)) return kInff;
+  const auto bins = static_cast<int>(clear_m.size());
+  const auto bins_per_rad = static_cast<float>(bins / (2 * kPi));
+  const auto middle = static_cast<int>((std::atan2(centre.y, centre.x) + 3 * kPi) * bins_per_rad);
+  const auto half = static_cast<int>(radius_m / std::max(range_m, radius_m) * bins_per_rad);
+  float least_m = kInff;
+  for (int bin = middle - half; bin <= middle + half && least_m > 0; ++bin) {
+    least_m = std::min(least_m, clear_m[bin % bins]);
+  }
+  return least_m;
+}
+
 std::size_t View::bytes() const {
   const auto bytes_of = [](const auto& items) { return items.capacity() * sizeof(items[0]); };
   return sizeof(View) + bytes_of(surfels) + bytes_of(outline.vertices) + bytes_of(outline.chunks) +

@@ -58,13 +58,25 @@ std::vector<Link> views_around(const KeyframeMap& graph, KeyframeId candidate,
   return views;
 }
 
+/// Whether the robot was lost on the shortest way between two keyframes. Their poses then say
+/// nothing of each other, and the best match near them is not likely to be the right one.
+bool are_unrelated(const KeyframeMap& graph, KeyframeId a, KeyframeId b) {
+  constexpr double kLostRad = 0.5;
+  for (const Link& link : graph.around(a, kInf, SIZE_MAX)) {
+    if (link.to == b) return link.covariance(2, 2) > square(kLostRad);
+  }
+  return true;
+}
+
 /// Two visits may share little of their view, so the fit can be low if no other pose comes near it.
-bool is_convincing(const std::vector<Match>& matches) {
+/// Outside the headings that were searched, its rivals are not known.
+bool is_convincing(const std::vector<Match>& matches, double yaw_span_rad) {
   constexpr double kLeastFit = 0.2;
   constexpr double kLeastEigenvalue = 10;
   constexpr double kRivalShare = 0.65;
   const Match& best = matches[0];
-  return best.fit > kLeastFit && best.min_eigenvalue > kLeastEigenvalue &&
+  return best.fit > kLeastFit && std::abs(best.pose.yaw_rad) < yaw_span_rad &&
+         best.min_eigenvalue > kLeastEigenvalue &&
          (matches.size() == 1 || matches[1].fit < kRivalShare * best.fit);
 }
 
@@ -97,6 +109,7 @@ std::optional<Closure> LoopFinder::find_detour(const KeyframeMap& graph, Keyfram
   constexpr std::size_t kSurfels = 250;
   constexpr float kRadiusM = 12;
   constexpr PosePrior kDrift{{}, 0.7, 0.15};
+  constexpr double kYawSpanRad = 2 * kDrift.yaw_rad;
   constexpr int kLongestWait = 8;
   wait_ = std::max(wait_ - 1, 0);
   const Keyframe& now = graph[newest];
@@ -110,8 +123,11 @@ std::optional<Closure> LoopFinder::find_detour(const KeyframeMap& graph, Keyfram
     if (length(surfel.at) < kRadiusM) surfels.push_back({surfel});
   }
   const std::vector<Match> matches =
-      search_poses(sample_of(surfels, kSurfels), map_, kDrift, 2 * kDrift.yaw_rad);
-  wait_ = failures_ = is_convincing(matches) ? 0 : std::min(failures_ + 1, kLongestWait);
+      search_poses(sample_of(surfels, kSurfels), map_, kDrift, kYawSpanRad);
+  constexpr double kProvingFit = 0.9;  // A hall fits itself to 0.8 when turned round.
+  const bool is_found = is_convincing(matches, kYawSpanRad) &&
+                        (matches[0].fit > kProvingFit || !are_unrelated(graph, newest, *candidate));
+  wait_ = failures_ = is_found ? 0 : std::min(failures_ + 1, kLongestWait);
   if (failures_ > 0) return std::nullopt;
   return closure_of(graph, *candidate, newest, matches[0], kDrift, PoseCovariance::Zero());
 }

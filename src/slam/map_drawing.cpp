@@ -8,6 +8,7 @@ using scan2d::heading;
 using scan2d::Outline;
 using scan2d::Point;
 using scan2d::Rigid;
+using scan2d::Surfel;
 using scan2d::View;
 
 namespace {
@@ -67,7 +68,7 @@ class Canvas {
       const Point direction =
           heading((static_cast<float>(ray) + 0.5F) * step_rad - static_cast<float>(kPi));
       const auto at = [&](float range_m) { return from_view(range_m * direction); };
-      // Near the scanner rays crowd, so every second starts later, and of the rest every second.
+      // Near the scanner the rays are closer than a cell, so only every 2^k-th starts that near.
       const auto crowd = static_cast<float>(2 * (ray & (~ray + 1)));
       const float start_m = ray == 0 ? 0 : cell_m / (crowd * step_rad);
       const float end_m = clear_m[ray / rays_per_bin];
@@ -82,6 +83,33 @@ class Canvas {
       add_line(from_view(vertices[i].at), from_view(vertices[i + 1].at),
                static_cast<int>(kHit * vertices[i].solidity));
     }
+  }
+
+  /// Whether most of a view's surfaces that lie in known space lie in the midst of free space.
+  [[nodiscard]] bool contradicts(const Placed& placed) const {
+    constexpr int kAround = 3;  // Cells.
+    constexpr int kFewestSurfels = 20;
+    const Rigid from_view(grid_.map_from_grid.inverse() * placed.pose);
+    int on_walls = 0;
+    int in_free_space = 0;
+    for (const Surfel& surfel : placed.view->surfels) {
+      const Point at = static_cast<float>(1 / grid_.cell_m) * from_view(surfel.at);
+      int most = kNeverSeen;
+      int least = 0;
+      for (int row = static_cast<int>(at.y) - kAround; row <= static_cast<int>(at.y) + kAround;
+           ++row) {
+        for (int column = static_cast<int>(at.x) - kAround;
+             column <= static_cast<int>(at.x) + kAround; ++column) {
+          const int odds =
+              grid_.contains(column, row) ? odds_[grid_.index(column, row)] : kNeverSeen;
+          most = std::max(most, odds);
+          least = std::min(least, odds);
+        }
+      }
+      if (most > 0) ++on_walls;
+      if (most < 0 && least > kNeverSeen) ++in_free_space;
+    }
+    return in_free_space > std::max(on_walls, kFewestSurfels);
   }
 
   OccupancyGrid finish() && {
@@ -112,24 +140,74 @@ class Canvas {
   std::vector<std::int8_t> odds_;
 };
 
+/// Says for each slot whether it is in the largest group of keyframes that firm links join. A link
+/// is loose where the robot was lost, or slid along a corridor with nothing to match. The group of
+/// `start` counts double, since only its frame is known.
+std::vector<bool> largest_rigid_group(const KeyframeMap& graph, KeyframeId start) {
+  std::vector<bool> is_grouped(graph.slots().size());
+  std::vector<KeyframeId> largest;
+  std::size_t most = 0;
+  for (KeyframeId first = 0; first < is_grouped.size(); ++first) {
+    if (is_grouped[first] || !graph[first].view) continue;
+    is_grouped[first] = true;
+    std::vector<KeyframeId> group = {first};
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      const Keyframe& keyframe = graph[group[i]];
+      for (const Link& link : keyframe.links) {
+        if (is_grouped[link.to] ||
+            point_sigma_m(transformed(keyframe.pose.inverse(), link.covariance)) > kLooseM)
+          continue;
+        is_grouped[link.to] = true;
+        group.push_back(link.to);
+      }
+    }
+    const std::size_t size = group.size() * (1 + std::count(group.begin(), group.end(), start));
+    if (size <= most) continue;
+    most = size;
+    largest = std::move(group);
+  }
+  std::vector<bool> is_in(is_grouped.size());
+  for (const KeyframeId id : largest) is_in[id] = true;
+  return is_in;
+}
+
 }  // namespace
 
-OccupancyGrid draw_map(const KeyframeMap& graph, const Pose2& map_from_graph) {
-  std::vector<const Keyframe*> keyframes;
-  for (const Keyframe& keyframe : graph.slots()) {
-    if (keyframe.view) keyframes.push_back(&keyframe);
+DrawnMap draw_map(const KeyframeMap& graph, const Pose2& map_from_graph) {
+  std::vector<KeyframeId> ids;
+  for (KeyframeId id = 0; id < graph.slots().size(); ++id) {
+    if (graph[id].view) ids.push_back(id);
   }
-  if (keyframes.empty()) return {};
-  std::sort(keyframes.begin(), keyframes.end(), [](auto* a, auto* b) { return a->scan < b->scan; });
+  if (ids.empty()) return {};
+  std::sort(ids.begin(), ids.end(),
+            [&](KeyframeId a, KeyframeId b) { return graph[a].serial < graph[b].serial; });
+  const std::vector<bool> is_rigid = largest_rigid_group(graph, ids.front());
+  const auto placed = [&](KeyframeId id) {
+    return Placed{graph[id].view.get(), map_from_graph * graph[id].pose};
+  };
   std::vector<Placed> views;
-  views.reserve(keyframes.size());
-  for (const Keyframe* keyframe : keyframes) {
-    views.push_back({keyframe->view.get(), map_from_graph * keyframe->pose});
+  for (const KeyframeId id : ids) {
+    if (is_rigid[id]) views.push_back(placed(id));
   }
 
+  DrawnMap map;
+  map.keyframes = ids.size();
+  map.holds_start = is_rigid[ids.front()];
   Canvas canvas(grid_around(views));
-  for (const Placed& view : views) canvas.draw(view);
-  return std::move(canvas).finish();
+  bool drew_last = true;
+  for (const KeyframeId id : ids) {
+    const bool draws = is_rigid[id] && !canvas.contradicts(placed(id));
+    if (draws) {
+      canvas.draw(placed(id));
+    } else {
+      if (drew_last) map.left_out.push_back({graph[id].time, {}});
+      map.left_out.back().end = graph[id].time;
+      ++map.keyframes_left_out;
+    }
+    drew_last = draws;
+  }
+  map.grid = std::move(canvas).finish();
+  return map;
 }
 
 }  // namespace navmend::slam

@@ -80,7 +80,7 @@ std::array<PosePrior, 2> MotionModel::predict(const std::optional<Pose2>& odom_f
   told_ = {told, had_odometry ? told_[0] : told, had_odometry ? told_[1] : told};
   const PosePrior odometry = odometry_record_.prior(by_odometry());
   const auto sigma_m = [](const Record& record) { return record.position_m + 3 * record.yaw_rad; };
-  // Odometry also knows when the robot starts and hits, so it wins unless it is far worse.
+  // Odometry also knows when the robot starts and stops, so it wins unless it is far worse.
   if (sigma_m(odometry_record_) < 1.5 * sigma_m(repeat_record_)) return {odometry, repeat};
   return {repeat, odometry};
 }

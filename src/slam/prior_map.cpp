@@ -15,7 +15,7 @@ using scan2d::TimedSurfel;
 
 namespace {
 
-/// Mapping leaves unknown specks on the floor and along walls, which would hit every ray.
+/// Mapping leaves unknown specks on the floor and along walls, which would stop every ray.
 OccupancyGrid without_specks(OccupancyGrid grid) {
   constexpr int kSpeckCells = 2;
   for (int pass = 0; pass < kSpeckCells; ++pass) {

@@ -19,6 +19,7 @@ namespace {
 constexpr std::size_t kMatchedSurfels = 250;
 constexpr std::size_t kFewestSurfels = 5;
 constexpr double kLostFit = 0.2;
+constexpr double kPoorShare = 0.85;  ///< Of the usual fit.
 
 /// The covariance that rivals add to the best match: each may be the right one, and the fewer the
 /// surfels, the less a better score proves.
@@ -34,6 +35,17 @@ PoseCovariance ambiguity_of(const Match& best, const std::vector<Match>& all, st
     weights += weight;
   }
   return sum / weights;
+}
+
+/// A robot that was carried often finds a corner that fits by chance. The fit then drops, and
+/// either other places fit as well, or the pose leaps.
+bool may_be_chance(const Match& match, const PosePrior& prior, double usual_fit) {
+  constexpr double kDoubtfulShare = 0.7;
+  constexpr double kLeapM = 0.7;
+  const bool leaps =
+      separation_m(match.pose, prior.pose) > std::max(kLeapM, 3 * prior.point_sigma_m());
+  return (leaps && match.fit < kPoorShare * usual_fit) ||
+         (match.fit < kDoubtfulShare * usual_fit && point_sigma_m(match.ambiguity) > kLooseM);
 }
 
 }  // namespace
@@ -128,7 +140,7 @@ Match ScanMatcher::register_scan(MatchedScan& frame, const Pose2& last_pose,
   prior.twist_rad = is_distorted ? 2 * prior.yaw_rad : 0;
   const Match rough =
       best_match(sample_of(frame.view->surfels, kMatchedSurfels), prior, last_pose * steps[1].pose);
-  frame.lost = rough.fit < kLostFit;
+  frame.lost = rough.fit < kLostFit || may_be_chance(rough, prior, usual_fit_);
   if (frame.lost) return {prior.pose};
   if (!is_distorted) return rough;
 
@@ -145,7 +157,6 @@ Match ScanMatcher::register_scan(MatchedScan& frame, const Pose2& last_pose,
 
 Match ScanMatcher::best_match(const std::vector<TimedSurfel>& surfels, const PosePrior& prior,
                               const Pose2& second_guess) const {
-  constexpr double kPoorShare = 0.85;  // Of the usual fit.
   constexpr double kPoorFit = 0.5;
   constexpr double kAlignReachM = 0.4;
   constexpr double kLeastSpanRad = 0.3;
@@ -164,6 +175,7 @@ Match ScanMatcher::best_match(const std::vector<TimedSurfel>& surfels, const Pos
     const double span_rad = best.fit < kLostFit ? kPi : kLeastSpanRad + 4 * prior.yaw_rad;
     for (const Match& match : search_poses(surfels, local_, prior, span_rad)) consider(match);
   }
+
   best.ambiguity = ambiguity_of(best, matches, surfels.size());
   return best;
 }
@@ -199,7 +211,7 @@ void ScanMatcher::add_keyframe(MatchedScan& frame) {
   constexpr std::size_t kMostLinks = 3;
   // Heading drift that no residual shows, such as that of a tilted scanner, per root of a metre
   // driven or a radian turned.
-  constexpr double kDriftRad = 0.003;
+  constexpr double kDriftRad = 0.002;
   const Pose2 pose = pose_of(frame);
   const KeyframeId id = map_->add(pose, frame.view, frame.number, frame.scan.time);
   const Pose2& way = frame.anchor_from_scanner;

@@ -24,6 +24,18 @@ TEST(ScanFiles, ASavedMapServesAsAPriorMapAndAsAWorld) {
   EXPECT_THAT(outcome.out, HasSubstr("Bounds held for"));
 }
 
+TEST(ScanFiles, TheSummarySaysWhatASavedMapLeavesOut) {
+  const test::Scratch scratch;
+  const test::Outcome outcome = test::shell(
+      scratch,
+      "navmend simulate -o a.csv --duration 14 --beams 180 --occluders none >/dev/null && "
+      "navmend simulate -o b.csv --duration 18 --beams 180 --occluders none --seed 2 >/dev/null && "
+      "tail -n 40 b.csv >>a.csv && navmend repair a.csv -o out.csv --save-map site.yaml");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("The saved map leaves out"));
+  EXPECT_THAT(outcome.out, HasSubstr("could not place these scans"));
+}
+
 TEST(ScanFiles, AMapThatCannotBeSavedLeavesNoOutput) {
   const test::Scratch scratch;
   ASSERT_EQ(test::shell(scratch, std::string(kShortDrive) + "true").status, 0);

@@ -61,6 +61,24 @@ double close_share(const Drive& drive, std::size_t first = 40) {
   return marks_of(fill_by_map(drive), drive, first).close;
 }
 
+/// Of the hidden beams that end on someone at about this range, those that are filled behind them.
+double share_filled_through(const Drive& filled, const Drive& truth, std::size_t first,
+                            float range_m) {
+  double on_them = 0;
+  double too_far = 0;
+  for (std::size_t i = first; i < truth.size(); ++i) {
+    for (std::size_t beam = 0; beam < truth[i].size(); ++beam) {
+      if (filled[i].bounds_m[beam] == 0 || std::abs(truth[i].ranges_m[beam] - range_m) > 0.1)
+        continue;
+      ++on_them;
+      too_far +=
+          filled[i].bounds_m[beam] <= 0.5 && filled[i].ranges_m[beam] > range_m + 0.4 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(on_them, 200);
+  return too_far / on_them;
+}
+
 TEST(MapFiller, RecoversWhatInterpolationCannotWithinBoundsThatHold) {
   const Drive drive = ring_drive(Room::furnished(), 200);
   InterpolatingFiller baseline;
@@ -192,18 +210,57 @@ TEST(MapFiller, DeclinesTheWallBehindSomeoneWhoWalkedIntoASector) {
         test::kFullTurn, [&](double) { return robot; }, random));
   }
   const Drive filled = fill_by_map(drive);
-  double on_legs = 0;
-  double too_far = 0;
-  for (std::size_t i = kAlone + 10; i < drive.size(); ++i) {
-    for (std::size_t beam = 0; beam < drive[i].size(); ++beam) {
-      if (filled[i].bounds_m[beam] == 0 || std::abs(drive[i].ranges_m[beam] - 0.9) > 0.1) continue;
-      ++on_legs;
-      too_far += filled[i].bounds_m[beam] <= 0.5 && filled[i].ranges_m[beam] > 1.3 ? 1 : 0;
+  EXPECT_LT(share_filled_through(filled, drive, kAlone + 10, 0.9F), 0.1);
+  EXPECT_GT(marks_of(filled, drive, kAlone + 10).filled, 0.5);
+}
+
+TEST(MapFiller, DeclinesTheWallBehindSomeoneSlowWhoStopsInASector) {
+  for (const bool robot_drives : {false, true}) {
+    for (const double stop_rad : {2.35, kInf}) {
+      Random random(1);
+      Drive drive = ring_drive(Room::furnished(), 120);
+      for (int i = 0; i < 330; ++i) {
+        // At 0.15 m/s, they come round from ahead, and keep pace if the robot drives.
+        const Pose2 robot = test::ring_pose(120 + (robot_drives ? i / 3.0 : 0));
+        const Pose2 body =
+            robot * Pose2{0, 0, std::min(0.018 * i - 0.4, stop_rad)} * Pose2{0.8, 0, 0};
+        Room room = Room::furnished();
+        room.add_box(body.x_m - 0.12, body.y_m - 0.12, body.x_m + 0.12, body.y_m + 0.12);
+        drive.push_back(room.scan(
+            test::kFullTurn, [&](double) { return robot; }, random));
+        drive.back().odom_from_scanner = robot;
+      }
+      for (const bool causal : {true, false}) {
+        EXPECT_LT(share_filled_through(fill_by_map(drive, {}, causal), drive, 120, 0.72F), 0.03)
+            << robot_drives << ' ' << stop_rad << ' ' << causal;
+      }
     }
   }
-  EXPECT_GT(on_legs, 200);
-  EXPECT_LT(too_far / on_legs, 0.1);
-  EXPECT_GT(marks_of(filled, drive, kAlone + 10).filled, 0.5);
+}
+
+TEST(MapFiller, BoundsHoldAfterTheRobotWasCarried) {
+  for (const Sectors& blind : {kWheels, parse_sectors("90:-90")}) {
+    for (const int skipped : {20, 35, 50, 75}) {
+      const Drive drive = test::carried_drive(130, skipped, 40);
+      EXPECT_GT(marks_of(fill_by_map(drive, {}, true, blind), drive, 130).covered, 0.9) << skipped;
+    }
+  }
+}
+
+TEST(MapFiller, TakesGapsThatChangeFromScanToScan) {
+  const Drive drive = ring_drive(Room::furnished(), 200);
+  MapFiller filler({}, true);
+  Drive filled;
+  for (std::size_t i = 0; i < drive.size(); ++i) {
+    // A load comes after 50 scans, and a few beams see past it now here, now there.
+    BeamMask blind = mask_of(parse_sectors(i < 50 ? "none" : "90:-90"), test::kFullTurn);
+    std::fill_n(blind.begin() + static_cast<std::ptrdiff_t>(i % 40), i % 5, 0);
+    filler.push(with_blind_beams(drive[i], blind));
+    filled.push_back(filler.pop().value_or(Scan{}));
+  }
+  const Marks marks = marks_of(filled, drive, 50);
+  EXPECT_GT(marks.filled, 0.6);
+  EXPECT_GT(marks.covered, 0.95);
 }
 
 TEST(MapFiller, ForgetsABoxThatWasTakenAway) {

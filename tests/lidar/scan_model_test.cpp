@@ -183,6 +183,31 @@ TEST(ScanModel, CopesWithMissingBeamsInInputsAndTargets) {
   EXPECT_NEAR(filled_by(*model, holed).range_m(44), LapRoom().scan(1000).range_m(44), 0.2);
 }
 
+TEST(ScanModel, ItsBoundsHoldWhenTheBodyAlsoHidesInputs) {
+  for (const Method method : {Method::kForest, Method::kKnn, Method::kBoost}) {
+    for (const Sector& body : {Sector{-120, -80}, Sector{60, 100}, Sector{-100, 10}}) {
+      const auto model = trained_on(LapRoom().log(), method);
+      Sectors blind = kLearntSectors;
+      blind.push_back(body);
+      double given = 0;
+      double missed = 0;
+      for (int index = 1000; index < 1200; ++index) {
+        const Scan truth = LapRoom().scan(index);
+        Scan scan = with_blind_beams(truth, mask_of(blind, kModelFan));
+        model->fill(scan);
+        for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+          if (!scan.is_estimate(beam)) continue;
+          ++given;
+          missed +=
+              std::abs(scan.ranges_m[beam] - truth.ranges_m[beam]) > scan.bounds_m[beam] ? 1 : 0;
+        }
+      }
+      EXPECT_GT(given, 0);
+      EXPECT_LT(missed / given, 0.1) << to_string(method) << ' ' << body.start_deg;
+    }
+  }
+}
+
 TEST(ScanModel, SaysNothingOfAScanThatShowsAlmostNothing) {
   Scan scan = LapRoom().scan(1000);
   std::fill(scan.ranges_m.begin() + 15, scan.ranges_m.end(), kNaNf);

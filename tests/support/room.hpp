@@ -114,4 +114,15 @@ inline std::vector<Scan> ring_drive(const Room& room, int scans, const BeamFan& 
   return drive;
 }
 
+/// Round the ring, but the robot is carried over a part of it, which its odometry does not notice.
+inline std::vector<Scan> carried_drive(int before, int skipped, int after) {
+  std::vector<Scan> drive = ring_drive(Room::furnished(), before);
+  const Pose2 unnoticed = ring_pose(before) * ring_pose(before + skipped).inverse();
+  for (Scan& scan : ring_drive(Room::furnished(), after, kFullTurn, before + skipped)) {
+    scan.odom_from_scanner = unnoticed * scan.odom_from_scanner.value_or(Pose2{});
+    drive.push_back(std::move(scan));
+  }
+  return drive;
+}
+
 }  // namespace navmend::test

@@ -3,6 +3,7 @@
 namespace navmend::lidar {
 namespace {
 
+constexpr float kBlockedRisk = 0.015F;
 constexpr float kOpenScaleM = 0.1F;
 constexpr float kLeastBoundM = 0.005F;  ///< Ranges are often stored in whole millimetres.
 
@@ -10,8 +11,7 @@ float half_log_odds(float probability) {
   return rough_log((probability + 0.003F) / (1.003F - probability)) / 2;
 }
 
-/// How a posterior stands among those beside it. At the edge of a thing, the slightest turn
-/// decides.
+/// How an estimate differs from those beside it. At an edge, the slightest turn changes the range.
 struct Surroundings {
   float jump_m = 0;  ///< To the next beam.
   float drop_m = 0;
@@ -44,24 +44,46 @@ RiskFeatures risk_features_of(const RangePosterior& posterior, const Surrounding
   const float scale_m =
       0.015F + 0.003F * range_m + 0.5F * spread_m + 0.1F * std::min(around.jump_m, 0.3F);
   const float silence = hit.seen.silent / (hit.seen.silent + hit.seen.near + 0.1F);
-  return {range_m,
-          scale_m,
-          reach_m,
-          posterior.nearer,
-          posterior.surfaces > 0.5F,
-          {1, half_log_odds(posterior.agreeing), half_log_odds(posterior.nearer),
-           half_log_odds(around.agreeing), rough_log(1 + spread_m / 0.01F),
-           cluster != nullptr ? cluster->facing() : 1, rough_log(range_m / 3),
-           rough_log(1 + around.jump_m / 0.05F), rough_log(1 + around.drop_m / 0.1F),
-           rough_log(1 + around.rise_m / 0.1F), 4 * (fit - 0.8F), cluster != nullptr ? 1.0F : 0.0F,
-           cluster != nullptr ? rough_log(1 + 10 * cluster->front) : 0, posterior.unseen,
-           cluster != nullptr ? 2 * cluster->recency : 0, hit.agreement,
-           rough_log(1 + posterior.blocked / 0.005F)},
-          {1, half_log_odds(posterior.surfaces), 2 * posterior.silent, 2 * silence,
-           2 * posterior.agreeing, range_m > reach_m ? 2.0F : 0.0F,
-           2 * std::min(range_m / reach_m, 1.2F), 2 * posterior.unseen,
-           rough_log(1 + around.jump_m), rough_log(1 + around.rise_m),
-           reach_m - range_m < 3 * scale_m ? 2.0F : 0.0F, half_log_odds(around.agreeing)}};
+  RiskFeatures risk{
+      range_m,
+      scale_m,
+      reach_m,
+      std::max({posterior.nearer, 0.6F * (1 - posterior.agreeing), hit.seen.novelty()}),
+      posterior.surfaces > 0.5F,
+      posterior.blocked > kBlockedRisk};
+  Logistic::Features& e = risk.risks;
+  e[error_feature::kBias] = 1;
+  e[error_feature::kAgreeing] = half_log_odds(posterior.agreeing);
+  e[error_feature::kNearer] = half_log_odds(posterior.nearer);
+  e[error_feature::kNeighboursAgreeing] = half_log_odds(around.agreeing);
+  e[error_feature::kSpread] = rough_log(1 + spread_m / 0.01F);
+  e[error_feature::kFacing] = cluster != nullptr ? cluster->facing() : 1;
+  e[error_feature::kLogRange] = rough_log(range_m / 3);
+  e[error_feature::kJump] = rough_log(1 + around.jump_m / 0.05F);
+  e[error_feature::kDrop] = rough_log(1 + around.drop_m / 0.1F);
+  e[error_feature::kRise] = rough_log(1 + around.rise_m / 0.1F);
+  e[error_feature::kMatchFit] = 4 * (fit - 0.8F);
+  e[error_feature::kIsSurface] = cluster != nullptr ? 1 : 0;
+  e[error_feature::kSeenFromFront] = cluster != nullptr ? rough_log(1 + 10 * cluster->front) : 0;
+  e[error_feature::kUnseenWay] = posterior.unseen;
+  e[error_feature::kRecency] = cluster != nullptr ? 2 * cluster->recency : 0;
+  e[error_feature::kGuessesAgree] = hit.agreement;
+  e[error_feature::kBlocked] = rough_log(1 + posterior.blocked / 0.005F);
+
+  Logistic::Features& o = risk.openness;
+  o[opening_feature::kBias] = 1;
+  o[opening_feature::kEndsOnSurface] = half_log_odds(posterior.surfaces);
+  o[opening_feature::kSilentWay] = 2 * posterior.silent;
+  o[opening_feature::kSilentEnd] = 2 * silence;
+  o[opening_feature::kAgreeing] = 2 * posterior.agreeing;
+  o[opening_feature::kPastReach] = range_m > reach_m ? 2 : 0;
+  o[opening_feature::kShareOfReach] = 2 * std::min(range_m / reach_m, 1.2F);
+  o[opening_feature::kUnseenWay] = 2 * posterior.unseen;
+  o[opening_feature::kJump] = rough_log(1 + around.jump_m);
+  o[opening_feature::kRise] = rough_log(1 + around.rise_m);
+  o[opening_feature::kAtReach] = reach_m - range_m < 3 * scale_m ? 2 : 0;
+  o[opening_feature::kNeighboursAgreeing] = half_log_odds(around.agreeing);
+  return risk;
 }
 
 }  // namespace
@@ -79,18 +101,19 @@ void make_risk_features(const std::vector<RangePosterior>& posteriors, double st
   }
 }
 
-// The first weights follow the order of the features in risk_features_of().
-BeamBounds::BeamBounds()
-    : risk_({-1.1, -1, -0.1, -0.6, 0.3, 0.1, 0, 0.4, 0.1, 0.1, -0.5, 0.3, -0.2, 0.2, -0.4, -0.2,
-             0.3}),
-      overshoot_({-1.6, -0.3, 1.3, 0, 0.1, 0.3, 0, 0.2, 0.4, -0.2, -0.3, 0.4, -0.2, -0.1, -0.2,
-                  -0.4, 0.7}),
-      no_return_({-2.5, -0.3, 1, 0.7, -0.7, 1.5, 0.7, 0, 0.6, 0.5, 1, -0.3}) {
+BeamBounds::BeamBounds(const FillWeights& weights)
+    : risk_(weights.far_off), overshoot_(weights.too_far), no_return_(weights.no_return) {
   constexpr std::uint32_t kHalfLife = 2000;
   for (std::size_t i = 0; i < kClasses; ++i) {
     calibrators_[i] = Calibrator(i < kSafeClasses ? 5 : 100, kHalfLife);
   }
   refresh();
+}
+
+void BeamBounds::store(FillWeights& weights) const {
+  weights.far_off = risk_.weights();
+  weights.too_far = overshoot_.weights();
+  weights.no_return = no_return_.weights();
 }
 
 std::size_t BeamBounds::class_of(const RiskFeatures& risk) const {
@@ -112,13 +135,13 @@ float BeamBounds::calibrated_bound_m(const RiskFeatures& risk, std::size_t kind)
 Estimate BeamBounds::estimate(const RiskFeatures& risk, float remoteness) const {
   constexpr float kCredibleShare = 0.1F;
   constexpr float kOvershootRisk = 0.05F;
-  constexpr float kRemoteOvershootRisk = 0.07F;
+  constexpr float kMostContested = 0.07F;
   constexpr float kUnsafeBoundM = 1;
   if (std::isnan(risk.range_m)) return {};
   const std::size_t kind = class_of(risk);
   float bound_m = calibrated_bound_m(risk, kind);
   if (kind >= kRiskClasses) {
-    if (bound_m <= kCredibleShare * risk.reach_m) return {kInff, bound_m};
+    if (bound_m <= kCredibleShare * risk.reach_m && !risk.may_be_blocked) return {kInff, bound_m};
     // "No return" is not sure enough, so give the best guess, which could be off by anything.
     return {std::min(risk.range_m, risk.reach_m), std::max(risk.reach_m, kUnsafeBoundM)};
   }
@@ -127,12 +150,13 @@ Estimate BeamBounds::estimate(const RiskFeatures& risk, float remoteness) const 
 
   // How often this scanner drops out on plain walls says when a beam may well pass an opening.
   const bool may_pass = no_return_.probability(risk.openness) > 0.1F + 8 * dropouts_;
-  // An estimate that is too far hides an obstacle, so that risk alone is enough. Trials seldom
-  // cross space that no view has seen, so for a remote beam the hit model's own chance counts too.
-  const bool may_overshoot = overshoot_.probability(risk.risks) > kOvershootRisk ||
-                             remoteness * risk.nearer > kRemoteOvershootRisk;
+  // An estimate that is too far hides an obstacle, so that risk alone is enough.
+  const bool may_overshoot = overshoot_.probability(risk.risks) > kOvershootRisk;
+  // Trials seldom cross unseen space or rest on old views, so they learn to make light of both.
+  const bool is_contested = remoteness * risk.contested > kMostContested;
   // However regular the site, a wall that no view has seen may have a doorway.
-  if (may_pass || may_overshoot || !risk.on_surface) bound_m = std::max(bound_m, kUnsafeBoundM);
+  if (may_pass || may_overshoot || is_contested || risk.may_be_blocked || !risk.on_surface)
+    bound_m = std::max(bound_m, kUnsafeBoundM);
   return {risk.range_m, bound_m};
 }
 
@@ -159,10 +183,10 @@ void BeamBounds::refresh() {
   // Extra coverage is cheap where errors are small, and dear where it must span a wrong surface.
   // Together the classes hold 95%. "No return" clears a costmap, so it must be surer still.
   for (std::size_t i = 0; i < kClasses; ++i) {
-    const float coverage = i < kSafeClasses ? 0.97F : (i < kRiskClasses ? 0.92F : 0.99F);
+    const float coverage = i < kSafeClasses ? 0.97F : (i < kRiskClasses ? 0.9F : 0.99F);
     factors_[i] = calibrators_[i].quantile(coverage);
-    // A remote beam is taken to miss three times as often as a trial of its class.
-    remote_factors_[i] = calibrators_[i].quantile(1 - (1 - coverage) / 3);
+    // A remote beam is taken to miss twice as often as a trial of its class.
+    remote_factors_[i] = calibrators_[i].quantile(1 - (1 - coverage) / 2);
   }
 }
 

@@ -11,10 +11,12 @@ struct RiskFeatures {
   float range_m = kNaNf;  ///< If the beam returns.
   float scale_m = 1;      ///< A guess at its error, if it is the right surface.
   float reach_m = 0;
-  float nearer = 0;         ///< See RangePosterior.
-  bool on_surface = false;  ///< It probably ends on a known surface within reach.
-  OnlineLogistic<20>::Features risks{};
-  OnlineLogistic<12>::Features openness{};
+  /// From 0 to 1: the evidence that the beam ends elsewhere, or that its surface comes and goes.
+  float contested = 0;
+  bool on_surface = false;      ///< It probably ends on a known surface within reach.
+  bool may_be_blocked = false;  ///< By a tracked object.
+  Logistic::Features risks{};
+  Logistic::Features openness{};
 };
 
 /// One for each posterior of a gap. `fit` is that of the scan's match.
@@ -26,7 +28,10 @@ void make_risk_features(const std::vector<RangePosterior>& posteriors, double st
 /// (Vovk, Gammerman and Shafer, 2005).
 class BeamBounds {
  public:
-  BeamBounds();
+  explicit BeamBounds(const FillWeights& weights);
+
+  /// Overwrites its own weights with those that it has learnt.
+  void store(FillWeights& weights) const;
 
   /// "No return" is bounded too: there is none within the reach less the bound. See UsualView for
   /// `remoteness`, which is 0 in a trial.
@@ -51,9 +56,9 @@ class BeamBounds {
   [[nodiscard]] std::size_t class_of(const RiskFeatures& risk) const;
   [[nodiscard]] float calibrated_bound_m(const RiskFeatures& risk, std::size_t kind) const;
 
-  OnlineLogistic<20> risk_;
-  OnlineLogistic<20> overshoot_;
-  OnlineLogistic<12> no_return_;
+  Logistic risk_;
+  Logistic overshoot_;
+  Logistic no_return_;
   std::array<Calibrator, kClasses> calibrators_;
   std::array<float, kClasses> factors_{};
   std::array<float, kClasses> remote_factors_{};

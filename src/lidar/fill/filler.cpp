@@ -15,6 +15,12 @@ Scan with_blind_beams(Scan scan, const BeamMask& blind) {
   return scan;
 }
 
+Decision decide(Scan& scan, std::size_t beam, double max_bound_m) {
+  const Decision decision = decide({scan.range_m(beam), scan.bounds_m[beam]}, max_bound_m);
+  if (decision != Decision::kGiven) scan.ranges_m[beam] = scan.bounds_m[beam] = kNaNf;
+  return decision;
+}
+
 std::optional<Scan> Filler::pop() {
   if (ready_.empty()) return std::nullopt;
   std::optional<Scan> scan = std::move(ready_.front());
@@ -24,7 +30,7 @@ std::optional<Scan> Filler::pop() {
 
 void Filler::count_trial(const Estimate& estimate, float truth_m) {
   const float error_m = std::abs(estimate.range_m - truth_m);
-  if (!std::isfinite(error_m) || estimate.bound_m > max_bound_m_) return;
+  if (!std::isfinite(error_m) || decide(estimate, max_bound_m_) != Decision::kGiven) return;
   ++record_.trials;
   if (error_m <= estimate.bound_m) ++record_.trials_within_bound;
 }

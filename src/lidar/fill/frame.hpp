@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "lidar/fill/occluded_track.hpp"
 #include "navmend/slam/detail/scan_matcher.hpp"
 
 namespace navmend::lidar {
@@ -20,6 +21,7 @@ struct Frame {
   std::shared_ptr<const slam::MatchedScan> matched;
   std::optional<Pose2> prior_from_scanner;  ///< Its place in the prior map, where that is known.
   PoseErrors prior_errors{};
+  std::vector<Occupant> occupants;
 };
 
 }  // namespace navmend::lidar

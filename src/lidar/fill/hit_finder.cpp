@@ -15,15 +15,9 @@ using slam::PriorMap;
 
 namespace {
 
-/// Each stretch reaches this many times as far as the one before.
-constexpr float kStretchGrowth = 1.3F;
-constexpr float kFirstStretchM = 0.35F;
-
-BearingMask mask_over(const Scan& scan, const Gap& gap) {
-  const double half_rad = static_cast<double>(gap.count) / 2 * scan.angle_step_rad;
-  const double middle_rad = scan.fan().angle_rad(gap.first) - scan.angle_step_rad / 2 + half_rad;
-  return {static_cast<float>(wrap_angle(middle_rad)), static_cast<float>(half_rad)};
-}
+/// Each interval reaches this many times as far as the one before.
+constexpr float kIntervalGrowth = 1.3F;
+constexpr float kFirstIntervalM = 0.35F;
 
 /// The rays from `first` on that are narrow enough for one fan, and were swept in one go.
 RayFan fan_from(const Scan& scan, const Deskew& deskew, std::size_t first, std::size_t most) {
@@ -50,13 +44,18 @@ RayFan fan_from(const Scan& scan, const Deskew& deskew, std::size_t first, std::
 
 }  // namespace
 
+BearingMask mask_over(const Scan& scan, const Gap& gap) {
+  const double half_rad = static_cast<double>(gap.count) / 2 * scan.angle_step_rad;
+  const double middle_rad = scan.fan().angle_rad(gap.first) - scan.angle_step_rad / 2 + half_rad;
+  return {static_cast<float>(wrap_angle(middle_rad)), static_cast<float>(half_rad)};
+}
+
 void HitFinder::find(const Evidence& evidence, const Gap& gap, bool trial, const HitModel& model) {
   constexpr double kLadderRad = 0.045;
   const Scan& scan = evidence.frame.scan;
   const BearingMask mask = trial ? mask_over(scan, gap) : BearingMask{};
   choose_references(evidence, gap, mask);
   cast(evidence, gap, mask);
-  occluded_ = evidence.objects.occluded_tracks(evidence.moment, mask);
 
   const Chord chord(scan, gap);
   const std::array<Flank, 2> flanks = {Flank(scan, gap, -1), Flank(scan, gap, 1)};
@@ -66,7 +65,7 @@ void HitFinder::find(const Evidence& evidence, const Gap& gap, bool trial, const
     Ray& ray = rays_[offset];
     ray.guesses = {
         {flanks[0].range_m(ray.bearing), flanks[1].range_m(ray.bearing), chord.range_m(offset)},
-        chord.doubt_m(offset)};
+        chord.error_scale_m(offset)};
     for (const Cluster& cluster : ray.clusters) query_.add(ray.at(cluster.range_m()));
   }
   query_.ask(references_, mask, evidence.reach_m);
@@ -79,17 +78,9 @@ void HitFinder::find(const Evidence& evidence, const Gap& gap, bool trial, const
       static_cast<std::size_t>(std::max(kLadderRad / scan.angle_step_rad, 1.0));
   query_.clear();
   propose_guesses(flanks, novelty);
-  propose_stretches(rays_per_ladder);
+  propose_intervals(rays_per_ladder);
   query_.ask(references_, mask, evidence.reach_m);
   rate_the_rest(model, rays_per_ladder);
-}
-
-float HitFinder::chance_blocked(std::size_t offset, float range_m) const {
-  const Ray& ray = rays_[offset];
-  float chance = 0;
-  for (const OccludedTrack& track : occluded_)
-    chance += track.blocks(ray.start, ray.direction, range_m);
-  return chance;
 }
 
 void HitFinder::choose_references(const Evidence& evidence, const Gap& gap,
@@ -106,7 +97,7 @@ void HitFinder::choose_references(const Evidence& evidence, const Gap& gap,
   for (int i = 0; i < spots; ++i) {
     const double across = i * kGoldenShare - std::floor(i * kGoldenShare);
     const auto range_m = static_cast<float>(
-        kFirstStretchM + square((i + 0.5) / spots) * std::min(evidence.reach_m, kFarthestM));
+        kFirstIntervalM + square((i + 0.5) / spots) * std::min(evidence.reach_m, kFarthestM));
     query_.add(range_m * heading(static_cast<float>(first_rad + across * width_rad)));
   }
   query_.choose(evidence.references, mask, evidence.reach_m, references_);
@@ -190,7 +181,7 @@ void HitFinder::propose_guesses(const std::array<Flank, 2>& flanks,
   }
 }
 
-void HitFinder::propose_stretches(std::size_t rays_per_ladder) {
+void HitFinder::propose_intervals(std::size_t rays_per_ladder) {
   ladders_.resize(std::max(ladders_.size(), count_ / rays_per_ladder + 1));
   for (std::size_t first = 0; first < count_; first += rays_per_ladder) {
     const std::size_t end = std::min(first + rays_per_ladder, count_);
@@ -198,8 +189,8 @@ void HitFinder::propose_stretches(std::size_t rays_per_ladder) {
     for (std::size_t i = first; i < end; ++i) horizon_m = std::max(horizon_m, rays_[i].horizon_m);
     std::vector<HitHypothesis>& ladder = ladders_[first / rays_per_ladder];
     ladder.clear();
-    for (float range_m = kFirstStretchM; range_m < horizon_m; range_m *= kStretchGrowth) {
-      ladder.push_back({HitHypothesis::Kind::kStretch, range_m});
+    for (float range_m = kFirstIntervalM; range_m < horizon_m; range_m *= kIntervalGrowth) {
+      ladder.push_back({HitHypothesis::Kind::kInterval, range_m});
       query_.add(rays_[(first + end) / 2].at(range_m));
     }
   }
@@ -217,7 +208,7 @@ void HitFinder::rate_the_rest(const HitModel& model, std::size_t rays_per_ladder
     const Ray& middle = rays_[(first + end) / 2];
     std::vector<HitHypothesis>& ladder = ladders_[first / rays_per_ladder];
     for (HitHypothesis& hit : ladder) {
-      hit = model.stretch(hit.range_m, query_.next_answer(), middle.guesses, middle.prior_free_m);
+      hit = model.interval(hit.range_m, query_.next_answer(), middle.guesses, middle.prior_free_m);
     }
     for (std::size_t offset = first; offset < end; ++offset) {
       Ray& ray = rays_[offset];

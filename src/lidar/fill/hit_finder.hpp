@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lidar/fill/hit_model.hpp"
-#include "lidar/fill/object_tracker.hpp"
+
 #include "navmend/scan2d/detail/flank.hpp"
 #include "navmend/slam/detail/prior_map.hpp"
 
@@ -17,11 +17,13 @@ struct Evidence {
   Pose2 prior_from_scanner;
   const PoseErrors& prior_errors;
   float reach_m;  ///< The longest range that the scanner has returned.
-  const ObjectTracker& objects;
-  ObjectTracker::Moment moment;
+  const std::vector<Occupant>& occupants;
 };
 
-/// Lists the hits of each beam of a gap. It keeps its buffers from gap to gap.
+/// The bearings of a gap.
+BearingMask mask_over(const Scan& scan, const scan2d::Gap& gap);
+
+/// Lists the hit hypotheses of each beam of a gap. It keeps its buffers from gap to gap.
 class HitFinder {
  public:
   /// In a `trial`, the references are taken to be blind in this gap too.
@@ -32,16 +34,13 @@ class HitFinder {
     return rays_[offset].hits;
   }
 
-  /// The chance that something that went out of sight hits a beam short of this range.
-  [[nodiscard]] float chance_blocked(std::size_t offset, float range_m) const;
-
  private:
   struct Ray {
     [[nodiscard]] scan2d::Point at(float range_m) const { return start + range_m * direction; }
 
     scan2d::Point start;
     scan2d::Point direction;
-    scan2d::Point bearing;  ///< The direction as the scan has it, without the deskew.
+    scan2d::Point bearing;  ///< The direction as the scan has it, before deskewing.
     Guesses guesses;
     float prior_free_m = 0;
     float horizon_m = 0;  ///< Surfaces almost surely end the beam by here.
@@ -56,17 +55,17 @@ class HitFinder {
   void rate_surfaces(const HitModel& model, float reach_m);
   void propose_guesses(const std::array<scan2d::Flank, 2>& flanks,
                        const std::array<float, 2>& novelty);
-  void propose_stretches(std::size_t rays_per_ladder);
+  void propose_intervals(std::size_t rays_per_ladder);
   void rate_the_rest(const HitModel& model, std::size_t rays_per_ladder);
 
   std::vector<ReferenceView> references_;  ///< Those that see this gap.
-  std::vector<OccludedTrack> occluded_;
+
   OutlineCaster caster_;
   VisibilityQuery query_;
   std::size_t count_ = 0;
   std::vector<Ray> rays_;  ///< The first count_ are in use.
   std::vector<std::vector<HitHypothesis>>
-      ladders_;  ///< Stretches, shared by a few neighbouring rays.
+      ladders_;  ///< Intervals, shared by a few neighbouring rays.
 };
 
 }  // namespace navmend::lidar

@@ -2,20 +2,20 @@
 
 #include <cstdint>
 
-#include "lidar/fill/online_logistic.hpp"
+#include "lidar/fill/logistic.hpp"
 #include "lidar/fill/outline_caster.hpp"
 
 namespace navmend::lidar {
 
-/// A place where a hidden beam might end. A beam is a walk from hit to hit, which ends at each
-/// with a chance that depends on the evidence there.
+/// A place where a hidden beam might end. The beam meets its hypotheses nearest first, and ends at
+/// each with a chance that depends on the evidence there: a discrete hazard model.
 struct HitHypothesis {
   enum class Kind : std::uint8_t {
-    kSurface,  ///< Where other views, or the prior map, have one.
-    kGuess,    ///< Where the surfaces beside the gap lead.
-    kStretch,  ///< Anywhere in a stretch of the beam: something that no view has seen.
+    kSurface,   ///< Where other views, or the prior map, have one.
+    kGuess,     ///< Where the surfaces beside the gap lead.
+    kInterval,  ///< Anywhere in an interval of the beam: something that no view has seen.
   };
-  static constexpr std::size_t kFeatures = 20;
+
   static constexpr float kAlmostSure = 0.9F;  ///< No hits are listed behind such a chance.
 
   Kind kind = Kind::kSurface;
@@ -24,7 +24,7 @@ struct HitHypothesis {
   Visibility seen{};
   const Cluster* cluster = nullptr;  ///< Of a surface.
   float agreement = 0;               ///< With the guesses, from 0 to 1.
-  OnlineLogistic<kFeatures>::Features features{};
+  Logistic::Features features{};
 };
 
 /// What the scan itself says of a hidden beam. A guess is NaN where there is none.
@@ -32,7 +32,7 @@ struct Guesses {
   static constexpr std::size_t kChord = 2;  ///< The first two are the flanks, carried on.
 
   std::array<float, 3> ranges_m{};
-  float chord_doubt_m = 0;
+  float chord_error_m = 0;
 };
 
 /// What speaks for one of the Guesses.
@@ -44,27 +44,30 @@ struct GuessBasis {
   float behind = 0;      ///< The support of the best surface further along the beam.
 };
 
-/// Gives hits their chances. These start from common sense and are learnt on the log at hand: how
-/// far one view that saw through a wall outweighs three that saw it depends on scanner and site.
+/// Gives hypotheses their chances, which go on being learnt on the log at hand: how far one view
+/// that saw through a wall outweighs three that saw it depends on the scanner and the site.
 /// `prior_free_m` is how far the prior map is free along the beam; 0 without one.
 class HitModel {
  public:
-  HitModel();
+  explicit HitModel(const FillWeights& weights);
+
+  /// Overwrites its own weights with those that it has learnt.
+  void store(FillWeights& weights) const;
 
   [[nodiscard]] HitHypothesis surface(const Cluster& cluster, const Visibility& seen,
                                       const Guesses& guesses, float prior_free_m) const;
   [[nodiscard]] HitHypothesis guess(const GuessBasis& basis, const Visibility& seen,
                                     const Guesses& guesses, float prior_free_m) const;
-  [[nodiscard]] HitHypothesis stretch(float range_m, const Visibility& seen, const Guesses& guesses,
-                                      float prior_free_m) const;
+  [[nodiscard]] HitHypothesis interval(float range_m, const Visibility& seen,
+                                       const Guesses& guesses, float prior_free_m) const;
 
   /// Takes a beam's hits, nearest first, and the range that it really had.
   void learn(const std::vector<const HitHypothesis*>& hits, float truth_m, float weight);
 
  private:
-  [[nodiscard]] HitHypothesis rated(HitHypothesis hit) const;
+  void rate(HitHypothesis& hit) const;
 
-  std::array<OnlineLogistic<HitHypothesis::kFeatures>, 3> chances_;  ///< By HitHypothesis::Kind.
+  std::array<Logistic, 3> chances_;  ///< By HitHypothesis::Kind.
 };
 
 }  // namespace navmend::lidar

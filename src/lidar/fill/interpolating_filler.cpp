@@ -15,10 +15,10 @@ InterpolatingFiller::InterpolatingFiller(double max_bound_m) : Filler(max_bound_
   calibrators_.fill(Calibrator(10, 5000));
 }
 
-Calibrator& InterpolatingFiller::calibrator_for(float doubt_m) {
+Calibrator& InterpolatingFiller::calibrator_for(float error_scale_m) {
   constexpr int kLeastOctave = -6;
   const int last = static_cast<int>(calibrators_.size()) - 1;
-  return calibrators_[std::clamp(std::ilogb(doubt_m), kLeastOctave, kLeastOctave + last) -
+  return calibrators_[std::clamp(std::ilogb(error_scale_m), kLeastOctave, kLeastOctave + last) -
                       kLeastOctave];
 }
 
@@ -30,11 +30,11 @@ void InterpolatingFiller::push(Scan scan) {
     for (std::size_t offset = 0; offset < trial.count; ++offset) {
       const float truth_m = scan.measured_m(trial.beam(offset, scan.size()));
       if (!std::isfinite(truth_m)) continue;
-      const float doubt_m = chord.doubt_m(offset);
+      const float error_scale_m = chord.error_scale_m(offset);
       const float range_m = chord.range_m(offset);
-      Calibrator& calibrator = calibrator_for(doubt_m);
-      count_trial({range_m, calibrator.bound(doubt_m)}, truth_m);
-      calibrator.observe(range_m - truth_m, doubt_m);
+      Calibrator& calibrator = calibrator_for(error_scale_m);
+      count_trial({range_m, calibrator.bound(error_scale_m)}, truth_m);
+      calibrator.observe(range_m - truth_m, error_scale_m);
     }
   }
 
@@ -42,9 +42,9 @@ void InterpolatingFiller::push(Scan scan) {
     const Chord chord(scan, gap);
     for (std::size_t offset = 0; chord.exists() && offset < gap.count; ++offset) {
       const std::size_t beam = gap.beam(offset, scan.size());
-      const float doubt_m = chord.doubt_m(offset);
+      const float error_scale_m = chord.error_scale_m(offset);
       scan.ranges_m[beam] = chord.range_m(offset);
-      scan.bounds_m[beam] = calibrator_for(doubt_m).bound(doubt_m);
+      scan.bounds_m[beam] = calibrator_for(error_scale_m).bound(error_scale_m);
     }
   }
   deliver(std::move(scan));

@@ -17,9 +17,9 @@ class InterpolatingFiller final : public Filler {
   void push(Scan scan) override;
 
  private:
-  Calibrator& calibrator_for(float doubt_m);
+  Calibrator& calibrator_for(float error_scale_m);
 
-  std::array<Calibrator, 8> calibrators_;  ///< One per octave of doubt.
+  std::array<Calibrator, 8> calibrators_;  ///< One per octave of Chord::error_scale_m().
   Random random_{0};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lidar/fill/beam_estimator.hpp"
+#include "lidar/fill/object_tracker.hpp"
 #include "lidar/fill/pose_margins.hpp"
 #include "lidar/fill/reference_selector.hpp"
 #include "navmend/lidar/scan_model.hpp"
@@ -36,7 +37,7 @@ int trials_for(std::int64_t scan) {
 }
 
 /// What a scan's trials are worth, up to 1. Those of a standing scanner repeat each other.
-float news_in(const MatchedScan& frame) {
+float trial_weight_of(const MatchedScan& frame) {
   constexpr double kNewViewM = 0.02;
   return static_cast<float>(std::min(0.1 + separation_m(frame.step, {}) / kNewViewM, 1.0));
 }
@@ -61,8 +62,7 @@ struct MapFiller::State {
             frame.prior_from_scanner.value_or(Pose2{}),
             frame.prior_errors,
             reach_m,
-            objects,
-            {frame.matched->number, frame.matched->reckoned}};
+            frame.occupants};
   }
 
   bool causal;
@@ -73,7 +73,7 @@ struct MapFiller::State {
   ReferenceSelector references;
   ObjectTracker objects;
   UsualView usual_view;
-  BeamEstimator estimator;
+  BeamEstimator estimator{initial_weights()};
   Random random{0};
   float reach_m = 0;
 
@@ -115,6 +115,12 @@ void MapFiller::push(Scan scan) {
 
 void MapFiller::finish() { work_off(0); }
 
+void MapFiller::set_weights(const FillWeights& weights) {
+  state_->estimator = BeamEstimator(weights);
+}
+
+FillWeights MapFiller::weights() const { return state_->estimator.weights(); }
+
 void MapFiller::work_off(std::size_t scans_to_hold) {
   State& state = *state_;
   // Trials run ahead of the filling, so that even the first scan's bounds are calibrated.
@@ -125,24 +131,21 @@ void MapFiller::work_off(std::size_t scans_to_hold) {
     fill(state.frames.size() - state.held.size(), state.held.front());
     deliver(std::move(state.held.front()));
   }
-  while (state.frames.size() > state.held.size() + ReferenceSelector::kFarthestLag) {
+  while (state.frames.size() > state.held.size() + ReferenceSelector::kFarthestLag)
     state.frames.pop_front();
-    state.objects.forget_before(state.frames.front().matched->number);
-  }
 }
 
 void MapFiller::study(std::size_t index) {
   State& state = *state_;
   const MatchedScan& frame = *state.frames[index].matched;
   const std::vector<Gap> blind = blind_gaps(frame.scan);
-  if (blind.empty()) return;
   const Evidence evidence = state.evidence_for(index);
-  state.objects.add(evidence.moment, *frame.view, evidence.references, state.reach_m);
+  state.frames[index].occupants = state.objects.update(frame, evidence.references, state.reach_m);
   for (int trial = 0; trial < trials_for(frame.number); ++trial) {
     const Gap gap = trial_gap(frame.scan, blind, state.random);
     if (gap.count == 0) continue;
     const std::vector<Estimate> estimates =
-        state.estimator.run_trial(evidence, gap, news_in(frame), state.random);
+        state.estimator.run_trial(evidence, gap, trial_weight_of(frame), state.random);
     for (std::size_t i = 0; i < gap.count; ++i) {
       count_trial(estimates[i], frame.scan.ranges_m[gap.beam(i, frame.scan.size())]);
     }

@@ -1,63 +1,73 @@
 #pragma once
 
-#include <cstdint>
-#include <deque>
 #include <vector>
 
+#include "lidar/fill/occluded_track.hpp"
 #include "lidar/fill/visibility.hpp"
 
 namespace navmend::lidar {
 
-/// Where something that went out of sight, such as a person, may be by now.
-struct OccludedTrack {
-  /// The chance that it hits a ray short of `range_m`.
-  [[nodiscard]] float blocks(scan2d::Point start, scan2d::Point direction, float range_m) const;
-
-  scan2d::Point at;
-  float spread_m;  ///< One sigma.
-  float belief;    ///< Up to 1, for a thing that was seen to walk some way.
-};
-
-/// Follows, from scan to scan, the small things that stand where other views saw free space. No
-/// view shows what has walked into a blind sector, but it was seen on its way there.
+/// Tracks small moving objects, such as people, by nearest-neighbour association. No view shows
+/// what has walked into a blind sector, but it was seen on its way there.
 class ObjectTracker {
  public:
-  /// A scan's number, and its pose in a frame that may drift but does not jump.
-  struct Moment {
-    std::int64_t scan;
-    Pose2 pose;
-  };
-
-  /// Takes each scan in turn, with its references, best first.
-  void add(const Moment& now, const scan2d::View& view,
-           const std::vector<ReferenceView>& references, float reach_m);
-
-  /// Drops what only scans before this one need.
-  void forget_before(std::int64_t scan);
-
-  /// In the frame of that scan. What lay within the mask counts as not seen.
-  [[nodiscard]] std::vector<OccludedTrack> occluded_tracks(const Moment& now,
-                                                           const BearingMask& mask) const;
+  /// Takes each scan in turn, with its references, best first. Returns where objects may be in it.
+  std::vector<Occupant> update(const slam::MatchedScan& frame,
+                               const std::vector<ReferenceView>& references, float reach_m);
 
  private:
-  /// One thing in one scan.
+  /// A small surface, or a few that are close together.
   struct Detection {
-    std::int64_t scan;
     scan2d::Point at;
-    float bearing_rad;
-    float next_bearing_rad = kNaNf;  ///< Of its next detection, if there is one.
-    scan2d::Point velocity{};        ///< In metres a scan,
-    int steps = 0;                   ///< as the mean of so many steps.
+    bool is_new;  ///< Other views saw free space there.
   };
 
-  /// In the frame of the view.
-  std::vector<scan2d::Point> spot(const scan2d::View& view,
-                                  const std::vector<ReferenceView>& references, float reach_m);
-  void link_to_past(Detection& detection);
+  /// A place and a velocity in metres a scan.
+  struct Motion {
+    void add(scan2d::Point seen, int scans, float gain);
 
-  std::deque<Detection> detections_;  ///< In the order of their scans.
+    scan2d::Point at;
+    scan2d::Point velocity{};
+  };
+
+  struct Track {
+    /// That it is a moving object: up to 1, once it has come some way.
+    [[nodiscard]] float existence() const;
+
+    /// Looks whether a place that it has left, in the view's frame, is empty.
+    void check_trail(const scan2d::View& view, scan2d::Point left);
+
+    Motion reckoned;  ///< In the frame of MatchedScan::reckoned,
+    Motion relative;  ///< and in the scanner's.
+
+    scan2d::Point milestone;  ///< Where it was a short way back.
+    float first_bearing_rad;
+    float movement = 0;  ///< The evidence that it moves, up to 1.
+    float jitter_m = 0;  ///< The mean distance from where it was expected.
+
+    int milestones = 0;
+    int detections = 1;
+    int missed = 0;   ///< Scans since the last detection,
+    int unmoved = 0;  ///< and since the last that was new.
+  };
+
+  std::vector<Detection> detect(const slam::MatchedScan& frame,
+                                const std::vector<ReferenceView>& references, float reach_m);
+  /// Removes the detections that it gives to tracks.
+  void associate(const slam::MatchedScan& frame, std::vector<Detection>& detections);
+  /// Ends the occluded track that a young one from `start` continues, if there is one.
+  void reacquire(const slam::MatchedScan& frame, scan2d::Point start, Track& track);
+  void occlude(const slam::MatchedScan& frame, const Track& track);
+
+  std::vector<Track> tracks_;
+  std::vector<OccludedTrack> occluded_;
   std::vector<ReferenceView> asked_;
   VisibilityQuery query_;
 };
+
+/// For each beam of a gap, the chance that an occupant stops it short of `ranges_m`. The beams are
+/// spread evenly over `gap`.
+std::vector<float> chances_blocked(const std::vector<Occupant>& occupants, const BearingMask& gap,
+                                   bool trial, const std::vector<float>& ranges_m);
 
 }  // namespace navmend::lidar

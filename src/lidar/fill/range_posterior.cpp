@@ -6,7 +6,7 @@ namespace {
 const HitHypothesis* median_hit(const std::vector<const HitHypothesis*>& hits) {
   float never = 1;
   for (const HitHypothesis* hit : hits) never *= 1 - hit->chance;
-  // A walk that passes a nearly sure surface ends somewhere behind it, where no hits are listed.
+  // A beam that passes a nearly sure surface ends somewhere behind it, where nothing is listed.
   const bool is_cut = !hits.empty() && hits.back()->chance > HitHypothesis::kAlmostSure;
   const float half = is_cut ? 0.5F : (1 + never) / 2;
   float going = 1;
@@ -26,14 +26,14 @@ RangePosterior posterior_of(const std::vector<const HitHypothesis*>& hits, float
   posterior.range_m = posterior.hit->range_m;
 
   float going = 1;
-  float way_m = 0.1F;  // Stretches are as long as they are far, so their ranges weigh them.
+  float way_m = 0.1F;  // An interval is longer the further it is, so its range is its weight.
   float beam_m = 0.1F;
   for (const HitHypothesis* hit : hits) {
     const float ends = going * hit->chance;
     going -= ends;
     const float off_m = hit->range_m - posterior.range_m;
     if (off_m < -kTooFarM) posterior.nearer += ends;
-    if (hit->kind != HitHypothesis::Kind::kStretch) {
+    if (hit->kind != HitHypothesis::Kind::kInterval) {
       if (std::abs(off_m) < kAgreeM) posterior.agreeing += ends;
       if (hit->cluster != nullptr && hit->range_m <= reach_m) posterior.surfaces += ends;
       continue;

@@ -4,7 +4,7 @@
 
 namespace navmend::lidar {
 
-/// An estimate that is further than this behind a thing hides it.
+/// An estimate that is further than this behind an obstacle hides it.
 inline constexpr float kTooFarM = 0.3F;
 
 /// Where a hidden beam most likely ends, and how sure that is.
@@ -19,7 +19,8 @@ struct RangePosterior {
   float blocked = 0;   ///< The chance that something that went out of sight is clearly nearer.
 };
 
-/// Takes the median of where the walk over these hits ends, which has the least absolute error.
+/// Takes the median of where the beam ends among these hypotheses, which has the least absolute
+/// error.
 RangePosterior posterior_of(const std::vector<const HitHypothesis*>& hits, float reach_m);
 
 }  // namespace navmend::lidar

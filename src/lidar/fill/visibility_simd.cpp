@@ -32,7 +32,7 @@ HWY_INLINE Vector bearing_of(Vector x, Vector y) {
   return hn::CopySignToAbs(angle, y);
 }
 
-/// Gives each spot's range from the reference, NaN if is_masked, and its bin of View::clear_m.
+/// Gives each spot's range from the reference, NaN if masked, and its bin of View::clear_m.
 HWY_INLINE void project(const ReferenceView& reference, const BearingMask& mask, std::size_t count,
                         const float* x_m, const float* y_m, float* HWY_RESTRICT ranges_m,
                         std::int32_t* HWY_RESTRICT bins) {

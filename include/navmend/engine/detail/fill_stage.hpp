@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "navmend/data/detail/drawn_map.hpp"
 #include "navmend/engine/detail/scan_options.hpp"
 #include "navmend/engine/detail/stage.hpp"
 #include "navmend/lidar/detail/filler.hpp"
@@ -46,7 +47,7 @@ class FillStage final : public Stage {
   [[nodiscard]] ScanSummary summary() const;
 
   /// What the matcher has mapped; without cells if there is none.
-  [[nodiscard]] OccupancyGrid map() const;
+  [[nodiscard]] DrawnMap map() const;
 
  private:
   void emit_filled(Scan scan);

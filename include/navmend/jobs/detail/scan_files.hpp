@@ -6,6 +6,7 @@
 #include "navmend/engine/detail/fill_stage.hpp"
 #include "navmend/engine/detail/track_stage.hpp"
 #include "navmend/jobs/detail/command.hpp"
+#include "navmend/report/summary.hpp"
 
 namespace navmend::jobs {
 
@@ -19,7 +20,8 @@ void load_map(engine::LostOptions& options);
 /// it, and OutputError if it cannot be written, so that this shows before the work.
 void claim_map_file(const engine::ScanOptions& options, std::set<std::filesystem::path>& claimed);
 
-/// Writes the files that the options ask for, after the stage has finished.
-void save_scan_files(const engine::FillStage& stage, const engine::ScanOptions& options);
+/// Writes the files that the options ask for, after the stage has finished, and says what is in
+/// them.
+report::Summary save_scan_files(const engine::FillStage& stage, const engine::ScanOptions& options);
 
 }  // namespace navmend::jobs

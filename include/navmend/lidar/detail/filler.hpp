@@ -22,6 +22,19 @@ struct Estimate {
   float bound_m = kNaNf;
 };
 
+/// What becomes of a blind beam. All but the first decline it.
+enum class Decision : std::uint8_t { kGiven, kUnknown, kUncertain, kOutOfRange };
+
+/// The rule for declining. `estimate.range_m` is NaN if it lies outside the scanner's limits.
+[[nodiscard]] inline Decision decide(const Estimate& estimate, double max_bound_m) {
+  if (std::isnan(estimate.bound_m)) return Decision::kUnknown;
+  if (estimate.bound_m > max_bound_m) return Decision::kUncertain;
+  return std::isnan(estimate.range_m) ? Decision::kOutOfRange : Decision::kGiven;
+}
+
+/// Applies that rule to a blind beam of a filled scan, and empties the beam if it is declined.
+Decision decide(Scan& scan, std::size_t beam, double max_bound_m);
+
 /// What a filler has found out about its own work.
 struct FillerRecord {
   /// Measured returns that it hid from itself, and estimated within the caller's limit.

@@ -7,6 +7,8 @@
 
 namespace navmend::lidar {
 
+struct FillWeights;
+
 /// Fills blind beams from what the scanner saw at other times. It casts each blind beam against
 /// the views of a scan matcher. Its bounds come from hiding and predicting visible beams of the
 /// same log, and from the covariances of the matches. docs/lidar.md gives the method.
@@ -24,6 +26,10 @@ class MapFiller final : public Filler {
 
   void push(Scan scan) override;
   void finish() override;
+
+  /// For bench/fill_weights.cpp: sets where learning starts, and gives where it stands.
+  void set_weights(const FillWeights& weights);
+  [[nodiscard]] FillWeights weights() const;
 
  private:
   struct State;

@@ -38,7 +38,7 @@ class Chord {
   [[nodiscard]] float range_m(std::size_t offset) const;
 
   /// A guess at the size of range_m()'s error, for a Calibrator.
-  [[nodiscard]] float doubt_m(std::size_t offset) const;
+  [[nodiscard]] float error_scale_m(std::size_t offset) const;
 
  private:
   float before_m_ = kNaNf;

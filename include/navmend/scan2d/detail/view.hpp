@@ -17,6 +17,9 @@ struct View {
   /// Takes an upright() scan.
   View(const Scan& scan, const Deskew& deskew);
 
+  /// The least of clear_m across a disc: 0 if any of it was not measured.
+  [[nodiscard]] float clear_across_m(Point centre, float radius_m) const;
+
   [[nodiscard]] std::size_t bytes() const;
 
   std::vector<TimedSurfel> surfels;  ///< Thinned out, for matching.

@@ -17,7 +17,7 @@ class BodyScreen {
  private:
   static constexpr int kDirections = 360;
 
-  /// The recent share of beams that went further. It hits changing once the direction is clear.
+  /// The recent share of beams that went further. It stops changing once the direction is clear.
   std::array<float, kDirections> openness_{};
 };
 

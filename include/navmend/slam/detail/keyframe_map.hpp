@@ -15,6 +15,9 @@ using KeyframeId = std::uint32_t;
 /// Views this far apart along links still agree well enough to be matched against together.
 inline constexpr double kTrustedWayM = 7.5;
 
+/// A pose with this point_sigma_m() is too loose to join two parts of a map.
+inline constexpr double kLooseM = 0.5;
+
 /// Views that are this far apart, by separation_m(), are no more alike than any two.
 inline constexpr float kWhollyNewM = 2;
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "lidar/fill/weights.hpp"
+
 namespace navmend::lidar {
 
 /// The natural logarithm of a positive number, to 0.006. Features need no more, and take many.
@@ -18,15 +20,16 @@ inline float rough_log(float value) {
 }
 
 /// Logistic regression that starts from given weights and learns one example at a time, as an
-/// extended Kalman filter. It keeps a little doubt about its weights, and so never hits adapting.
-template <std::size_t kSize>
-class OnlineLogistic {
+/// extended Kalman filter. A little process noise on the weights keeps it adapting.
+class Logistic {
  public:
-  using Features = std::array<float, kSize>;
+  using Features = FillWeights::Vector;
 
-  explicit OnlineLogistic(const Features& weights) : weights_(weights) {
+  explicit Logistic(const Features& weights) : weights_(weights) {
     for (std::size_t i = 0; i < kSize; ++i) covariance_[i][i] = kFirstVariance;
   }
+
+  [[nodiscard]] const Features& weights() const { return weights_; }
 
   [[nodiscard]] float log_odds(const Features& features) const {
     static_assert(kSize % 4 == 0, "four sums at a time make one vector instruction");
@@ -42,10 +45,10 @@ class OnlineLogistic {
   /// `weight` is what the example is worth beside an independent one.
   void learn(const Features& features, bool outcome, float weight) {
     constexpr float kDrift = 1e-7F;
-    constexpr float kNoNews = 0.003F;
+    constexpr float kLeastInnovation = 0.003F;
     const float expected = probability(features);
     const float innovation = (outcome ? 1.0F : 0.0F) - expected;
-    if (std::abs(innovation) < kNoNews) return;
+    if (std::abs(innovation) < kLeastInnovation) return;
     // The floor under the curvature keeps one sure but wrong answer from throwing the weights.
     const float curvature =
         weight * std::max(expected * (1 - expected), 0.1F * std::abs(innovation));
@@ -68,6 +71,7 @@ class OnlineLogistic {
   }
 
  private:
+  static constexpr std::size_t kSize = std::tuple_size_v<Features>;
   static constexpr float kFirstVariance = 0.3F;
 
   Features weights_;
