@@ -10,6 +10,9 @@ include_directories(${navmend_includes})
 add_library(portable OBJECT ${navmend_sources} ${navmend_soft_float} machine.cpp)
 # The bridge spends its time in calls for float arithmetic, so it loses little by being small.
 list(FILTER navmend_sources INCLUDE REGEX "/src/(gnss|relay)/")
+set_source_files_properties(${navmend_sources} PROPERTIES COMPILE_OPTIONS -Os)
+# Shared prologues save more flash, and cost too much only in what every trial calls.
+list(FILTER navmend_sources EXCLUDE REGEX "/(vec2|reckoning|path_filter|motion_blend|aided_blend)\\.cpp$")
 set_source_files_properties(${navmend_sources} PROPERTIES COMPILE_OPTIONS "-Os;-msave-restore")
 
 # The memories are as small as the budgets, so that an image which outgrows them does not link.

@@ -32,6 +32,15 @@ void limit_variances(PathStep& scans, const PathStep& wheels) noexcept {
 
 bool is_doubtful(AidFault fault) noexcept { return fault != AidFault::kNone && !drops_aid(fault); }
 
+// Only the turn is measured three times.
+bool outvote(const PathEstimate& wheels, const PathEstimate& gyro,
+             const PathEstimate& scans) noexcept {
+  if (!wheels.exists() || !gyro.exists() || !scans.exists()) return false;
+  const float apart_rad = std::abs(wrap_angle(scans.turned_rad - gyro.turned_rad));
+  return apart_rad > kLeastOutvotedRad + 3 * std::sqrt(gyro.spread.rad2) &&
+         std::abs(wrap_angle(wheels.turned_rad - gyro.turned_rad)) < kOutvotingShare * apart_rad;
+}
+
 }  // namespace
 
 float BoundedMean::add(Vec2 offset_m, Vec2 velocity_mps, float weighed_m, float bound_m) noexcept {
@@ -112,23 +121,14 @@ AidFaults PathAids::faults(bool is_lost) const noexcept {
   return faults;
 }
 
-// Only the turn is measured three times.
-bool PathAids::is_scanner_outvoted() const noexcept {
-  const PathEstimate& wheels = fits_[kByWheels].estimate();
-  const PathEstimate& gyro = fits_[kByGyro].estimate();
-  const PathEstimate& scans = fits_[kByScans].estimate();
-  if (!wheels.exists() || !gyro.exists() || !scans.exists()) return false;
-  const float apart_rad = std::abs(wrap_angle(scans.turned_rad - gyro.turned_rad));
-  return apart_rad > kLeastOutvotedRad + 3 * std::sqrt(gyro.spread.rad2) &&
-         std::abs(wrap_angle(wheels.turned_rad - gyro.turned_rad)) < kOutvotingShare * apart_rad;
-}
-
 // The matcher starts from the wheels and leaves them only on evidence, so where the two differ by
 // more than their bounds, it is believed.
 PathAids::Verdict PathAids::improve(Prediction& prediction, const Others& others) const noexcept {
   Verdict verdict;
-  const PathEstimate& scans = fits_[kByScans].estimate();
-  if (is_scanner_outvoted()) verdict.faults.raise(Aid::kScanner, AidFault::kContradictsAid);
+  const PathEstimates all = {fits_[0].estimate(), fits_[1].estimate(), fits_[2].estimate()};
+  const PathEstimate& scans = all[kByScans];
+  if (outvote(all[kByWheels], all[kByGyro], scans))
+    verdict.faults.raise(Aid::kScanner, AidFault::kContradictsAid);
   const bool has_scans = scans.exists() && !verdict.faults.any();
   const auto contradicts_scans = [&](Vec2 offset_m, float bound_m) {
     return has_scans && (offset_m - scans.offset_m).norm() > bound_m + scans.bound_m;
@@ -137,7 +137,7 @@ PathAids::Verdict PathAids::improve(Prediction& prediction, const Others& others
   BoundedMean mean;
   if (has_scans) mean.add(scans.offset_m, scans.velocity_mps, scans.bound_m, scans.bound_m);
   for (const Path path : {kByWheels, kByGyro}) {
-    const PathEstimate& own = fits_[path].estimate();
+    const PathEstimate& own = all[path];
     if (!own.exists()) continue;
     float bound_m = own.bound_m;
     if (path == kByGyro && !has_wheels_) {

@@ -51,8 +51,7 @@ void PathReckoning::advance(const PathStep& step) noexcept {
   const float drifted_rad2 = drift_rad2 * step.drift_span * (2 * drift_span + step.drift_span);
   drift_span += step.drift_span;
   spread.advance(move_m, step.move_m2,
-                 step.turn_rad2 + std::max(drifted_rad2, 0.0F) +
-                     step.scale_walk / (square(scale) + square(kLeastSpeedMps)));
+                 step.turn_rad2 + std::max(drifted_rad2, 0.0F) + step.scale_walk * per_speed2);
 }
 
 PathFilter::PathFilter(const PathPrior& prior) noexcept
@@ -118,14 +117,14 @@ void PathFilter::correct(const FixStep& fix, const PathStep& step) noexcept {
   if (!fix.after_gap) follow(fix_period_s_, fix.dt_s, 1, std::min(misses_, kMissMemory));
   is_aligned_ ? measure(fix, step) : align(fix, step);
 
+  now_.per_speed2 = 1 / (square(now_.scale) + square(kLeastSpeedMps));
   now_.drift_rad2 = filter_.covariance(kDrift, kDrift);
   now_.drift_span = turned_rad_ = 0;
   first_velocity_mps_ = now_.velocity_mps;
   now_.spread = {
       filter_.covariance(kEast, kEast) + filter_.covariance(kNorth, kNorth) +
           kRecentMissShare * recent_miss_m2_,
-      filter_.covariance(kHeading, kHeading) +
-          filter_.covariance(kScale, kScale) / (square(now_.scale) + square(kLeastSpeedMps)),
+      filter_.covariance(kHeading, kHeading) + filter_.covariance(kScale, kScale) * now_.per_speed2,
       {}};
 }
 

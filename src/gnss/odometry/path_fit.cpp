@@ -21,16 +21,22 @@ PathStep PathFit::with_wander(PathStep step) const noexcept {
 }
 
 void PathFit::advance(const PathSteps& steps) noexcept {
-  estimate_ = {};
+  latest_ = steps.latest;
   if (!steps.settled.is_known) {
     filter_.advance(steps.settled);
     for (Trial& trial : trials_) trial.horizon = kHorizons;
     return pending_.reset();
   }
   settle(with_wander(steps.settled));
-  const PathStep& step = steps.latest;
-  if (!filter_.is_aligned() || !step.is_known || calibrator_.count() < kLeastPathTrials) return;
+}
 
+bool PathFit::has_estimate() const noexcept {
+  return filter_.is_aligned() && latest_.is_known && calibrator_.count() >= kLeastPathTrials;
+}
+
+PathEstimate PathFit::estimate() const noexcept {
+  if (!has_estimate()) return {};
+  const PathStep& step = latest_;
   PathReckoning now = filter_.reckoning();
   now.advance(with_wander(step));
   const float age_s = age_s_ + step.dt_s;
@@ -39,12 +45,12 @@ void PathFit::advance(const PathSteps& steps) noexcept {
   const float tried_m =
       std::sqrt(square(calibrator_.bound(ratio)) * (now.spread.m2 + noise_m2) +
                 (step.tells_way() ? kBoundVariances * filter_.uncalibrated_m2() : 0));
-  estimate_ = {now.at_m,
-               now.velocity_mps,
-               std::max(tried_m, kLeastPathDrift * now.at_m.norm()) + filter_.misfit_mps() * age_s,
-               filter_.turned_rad(),
-               now.spread,
-               noise_m2};
+  return {now.at_m,
+          now.velocity_mps,
+          std::max(tried_m, kLeastPathDrift * now.at_m.norm()) + filter_.misfit_mps() * age_s,
+          filter_.turned_rad(),
+          now.spread,
+          noise_m2};
 }
 
 void PathFit::settle(const PathStep& step) noexcept {

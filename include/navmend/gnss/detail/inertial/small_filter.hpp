@@ -47,7 +47,9 @@ class SmallFilter {
       if (h[j] == 0) continue;
       for (std::size_t i = 0; i < kStates; ++i) ph[i] += p_[i][j] * h[j];
     }
-    for (std::size_t i = 0; i < kStates; ++i) total += h[i] * ph[i];
+    for (std::size_t i = 0; i < kStates; ++i) {
+      if (h[i] != 0) total += h[i] * ph[i];
+    }
 
     const float excess = std::max(innovation * innovation * (1.0F / 9) - total, 0.0F);
     if (excess > 0 && outlier_ * innovation > 0) {
@@ -59,6 +61,7 @@ class SmallFilter {
     const float inverse = 1 / std::max(total + excess, variance);
     Vector corrections{};
     for (std::size_t i = 0; i < kStates; ++i) {
+      if (ph[i] == 0) continue;
       const float gain = ph[i] * inverse;
       corrections[i] = gain * innovation;
       for (std::size_t j = 0; j <= i; ++j) p_[j][i] = p_[i][j] -= gain * ph[j];

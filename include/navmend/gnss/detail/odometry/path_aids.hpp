@@ -74,7 +74,7 @@ class PathAids {
   /// Whether the wheels' path has been following the fixes.
   [[nodiscard]] bool do_wheels_fit() const noexcept {
     const PathFit& fit = fits_[kByWheels];
-    return fit.estimate().exists() && fit.filter().misfit_mps() == 0;
+    return fit.has_estimate() && fit.filter().misfit_mps() == 0;
   }
 
   /// Whether the scans have stopped; and if the epoch `is_lost`, what the sensors' own checks have
@@ -95,7 +95,6 @@ class PathAids {
   };
 
   [[nodiscard]] PathStep gyro_step(const Turn& turn, const PathStep& wheels) const noexcept;
-  [[nodiscard]] bool is_scanner_outvoted() const noexcept;
 
   WheelSteps steps_;
   PoseBuffer wheels_;

@@ -37,6 +37,7 @@ struct PathReckoning {
   Vec2 facing = {1, 0};  ///< The unit vector of the heading.
   Vec2 velocity_mps;
   PathSpread spread;
+  float per_speed2 = 1;  ///< Makes the scale's variance a relative one.
   float drift_rad2 = 0;  ///< The variance of drift_rad.
   float drift_span = 0;  ///< Since the fix.
 };

@@ -35,7 +35,8 @@ class PathFit {
   void add(const FixStep& fix) noexcept { pending_ = fix; }
 
   /// For that epoch, from the fixes before it. It exists once there have been some trials.
-  [[nodiscard]] const PathEstimate& estimate() const noexcept { return estimate_; }
+  [[nodiscard]] PathEstimate estimate() const noexcept;
+  [[nodiscard]] bool has_estimate() const noexcept;
 
   [[nodiscard]] const PathFilter& filter() const noexcept { return filter_; }
   [[nodiscard]] const TrialErrors& errors() const noexcept { return errors_; }
@@ -54,10 +55,10 @@ class PathFit {
 
   PathFilter filter_;
   std::optional<FixStep> pending_;
-  PathEstimate estimate_;
+  PathStep latest_;
   float age_s_ = 0;
 
-  std::array<Trial, 6> trials_;
+  std::array<Trial, 4> trials_;
   float since_trial_s_ = 0;
   std::uint8_t trials_started_ = 0;
   /// At each horizon, the trials' mean error in deviations, and how many that rests on.
