@@ -89,6 +89,20 @@ TEST(MapFiller, RecoversWhatInterpolationCannotWithinBoundsThatHold) {
   EXPECT_NEAR(marks.covered, 0.96, 0.03);
 }
 
+TEST(InterpolatingFiller, DeclinesAGapWiderThanTheViewOrAtItsEnd) {
+  // Ahead is a round wall that interpolation gets right, so the trials make it look good.
+  for (const BeamFan& fan : {test::kFullTurn, BeamFan{181, -kPi / 2, kPi / 180}}) {
+    Drive drive = ring_drive(Room::furnished(), 100, fan);
+    for (Scan& scan : drive) {
+      for (std::size_t beam = 0; beam < scan.size(); ++beam) {
+        if (std::abs(fan.angle_rad(beam)) < 0.1) scan.ranges_m[beam] = 1;
+      }
+    }
+    InterpolatingFiller filler;
+    EXPECT_LT(marks_of(fill_with(filler, drive, parse_sectors("5:-5")), drive, 0).filled, 0.2);
+  }
+}
+
 TEST(MapFiller, NeedsNoOdometry) {
   Drive drive = ring_drive(Room::furnished(), 100);
   for (Scan& scan : drive) scan.odom_from_scanner.reset();

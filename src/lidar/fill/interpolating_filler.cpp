@@ -26,6 +26,7 @@ void InterpolatingFiller::push(Scan scan) {
   const std::vector<Gap> gaps = blind_gaps(scan);
 
   const Gap trial = trial_gap(scan, gaps, random_);
+  widest_trial_ = std::max(widest_trial_, trial.count);
   if (const Chord chord(scan, trial); chord.exists()) {
     for (std::size_t offset = 0; offset < trial.count; ++offset) {
       const float truth_m = scan.measured_m(trial.beam(offset, scan.size()));
@@ -40,11 +41,15 @@ void InterpolatingFiller::push(Scan scan) {
 
   for (const Gap& gap : gaps) {
     const Chord chord(scan, gap);
+    // Trials say nothing of a gap that is far wider than they are, or that has only one side.
+    constexpr float kUntriedFactor = 2;
+    const bool is_untried = !chord.has_both_ends() || gap.count > widest_trial_ * 5 / 4;
     for (std::size_t offset = 0; chord.exists() && offset < gap.count; ++offset) {
       const std::size_t beam = gap.beam(offset, scan.size());
       const float error_scale_m = chord.error_scale_m(offset);
       scan.ranges_m[beam] = chord.range_m(offset);
-      scan.bounds_m[beam] = calibrator_for(error_scale_m).bound(error_scale_m);
+      scan.bounds_m[beam] = std::max(calibrator_for(error_scale_m).bound(error_scale_m),
+                                     is_untried ? kUntriedFactor * error_scale_m : 0);
     }
   }
   deliver(std::move(scan));

@@ -21,6 +21,7 @@ class InterpolatingFiller final : public Filler {
 
   std::array<Calibrator, 8> calibrators_;  ///< One per octave of Chord::error_scale_m().
   Random random_{0};
+  std::size_t widest_trial_ = 0;  ///< In beams.
 };
 
 }  // namespace navmend::lidar

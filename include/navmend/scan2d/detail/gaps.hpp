@@ -34,6 +34,8 @@ class Chord {
   /// False if the scan has no return at all outside the gap.
   [[nodiscard]] bool exists() const { return !std::isnan(before_m_); }
 
+  [[nodiscard]] bool has_both_ends() const { return lead_rad_ + tail_rad_ < kInff; }
+
   /// With a return on one side only, that range. Across 90 degrees or more, linear in the range.
   [[nodiscard]] float range_m(std::size_t offset) const;
 
