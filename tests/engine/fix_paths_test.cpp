@@ -10,6 +10,13 @@ namespace {
 using Complex = std::complex<double>;
 using gnss::AidFault;
 
+/// A sensor of the base's motion.
+struct Odometer {
+  std::function<Pose2(double, Pose2)> spoil = [](double, Pose2 step) { return step; };
+  double late_s = 0;
+  double variance = 1e-6;  ///< That a scan match claims in the gap.
+};
+
 /// A slow robot with RTK, and a gap from 200 to 240 s, in which it drives about 12 m. The drive is
 /// the antenna's, and the odometries are made from it.
 class FixPaths : public testing::Test {
@@ -25,13 +32,6 @@ class FixPaths : public testing::Test {
     drive.gyro_bias_radps = 0.005;
     drive.lose(200, 240);
   }
-
-  /// A sensor of the base's motion.
-  struct Odometer {
-    std::function<Pose2(double, Pose2)> spoil = [](double, Pose2 step) { return step; };
-    double late_s = 0;
-    double variance = 1e-6;  ///< That a scan match claims in the gap.
-  };
 
   /// The base's steps at 10 Hz.
   [[nodiscard]] std::vector<std::pair<double, Pose2>> steps(const Odometer& sensor) const {
