@@ -103,9 +103,10 @@ KeyframeMap::Rarity KeyframeMap::rarity_of(KeyframeId id) const {
   const std::vector<Link> kin = around(id, kKinWayM, kMostKin);
   // A keyframe without neighbours, such as a lost scan, serves no other scan.
   if (kin.size() == 1) return {0, std::nullopt};
-  const KeyframeId nearest = std::min_element(kin.begin() + 1, kin.end(), [&](Link a, Link b) {
-                               return apart_m(id, a.to) < apart_m(id, b.to);
-                             })->to;
+  const KeyframeId nearest =
+      std::min_element(kin.begin() + 1, kin.end(), [&](const Link& a, const Link& b) {
+        return apart_m(id, a.to) < apart_m(id, b.to);
+      })->to;
   float beyond_m = kWhollyNewM;
   for (auto other = kin.begin() + 1; other != kin.end(); ++other) {
     const float other_m = apart_m(id, other->to);

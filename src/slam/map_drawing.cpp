@@ -94,13 +94,13 @@ class Canvas {
     int in_free_space = 0;
     for (const Surfel& surfel : placed.view->surfels) {
       const Point at = static_cast<float>(1 / grid_.cell_m) * from_view(surfel.at);
-      int most = kNeverSeen;
-      int least = 0;
+      std::int8_t most = kNeverSeen;
+      std::int8_t least = 0;
       for (int row = static_cast<int>(at.y) - kAround; row <= static_cast<int>(at.y) + kAround;
            ++row) {
         for (int column = static_cast<int>(at.x) - kAround;
              column <= static_cast<int>(at.x) + kAround; ++column) {
-          const int odds =
+          const std::int8_t odds =
               grid_.contains(column, row) ? odds_[grid_.index(column, row)] : kNeverSeen;
           most = std::max(most, odds);
           least = std::min(least, odds);

@@ -72,9 +72,9 @@ void optimize_pose_graph(std::vector<Keyframe>& keyframes, const std::vector<Lin
   constexpr int kMostIterations = 4;
   constexpr double kLinearRad = 0.01;  // A step that turns nothing further needs no second one.
 
-  const auto oldest = std::min_element(movable.begin(), movable.end(), [&](Link a, Link b) {
-    return keyframes[a.to].scan < keyframes[b.to].scan;
-  });
+  const auto oldest = std::min_element(
+      movable.begin(), movable.end(),
+      [&](const Link& a, const Link& b) { return keyframes[a.to].scan < keyframes[b.to].scan; });
   std::vector<int> columns(keyframes.size(), kFixed);
   int size = 0;
   for (const Link& node : movable) {

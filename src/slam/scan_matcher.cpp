@@ -138,7 +138,7 @@ Match ScanMatcher::register_scan(MatchedScan& frame, const Pose2& last_pose,
   PosePrior prior = steps[0];
   prior.pose = last_pose * prior.pose;
   prior.twist_rad = is_distorted ? 2 * prior.yaw_rad : 0;
-  const Match rough =
+  Match rough =
       best_match(sample_of(frame.view->surfels, kMatchedSurfels), prior, last_pose * steps[1].pose);
   frame.lost = rough.fit < kLostFit || may_be_chance(rough, prior, usual_fit_);
   if (frame.lost) return {prior.pose};
