@@ -18,9 +18,11 @@ LONGEST_DRIVE_S = 30
 
 def outputs_of(command):
     words = manual.words_of(command)
-    pairs = zip(words, words[1:], strict=False)
+    pairs = list(zip(words, words[1:], strict=False))
     named = [name for flag, name in pairs if flag in OUTPUT_FLAGS or flag.startswith("--save-")]
-    return [name for name in named if name != "-"]
+    maps = [name for flag, name in pairs if flag == "--save-map"]
+    images = [name.removesuffix(".yaml") + ".pgm" for name in maps]
+    return [name for name in named + images if name != "-"]
 
 
 def shortened(command):
