@@ -1,6 +1,16 @@
 // A pose stream: its path with forecasts, its residuals, and its alarms.
 
-const kAlarmKinds = ["jump", "noise", "freeze", "drift", "heading", "lost", "slip", "invalid", "silent"];
+const kAlarmKinds = [
+  "jump",
+  "noise",
+  "freeze",
+  "drift",
+  "heading",
+  "lost",
+  "slip",
+  "invalid",
+  "silent",
+];
 
 function alarmSizeText(kind, size) {
   if (size === null) return "";
