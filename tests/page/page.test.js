@@ -145,10 +145,15 @@ test("check fits a phone, in the dark", () =>
   ));
 
 test("forecast and watch show the path, the residuals and the alarm", async () => {
-  for (const command of ["forecast", "watch"]) {
-    await withReport(`${command} run.mcap --stream /pose -o out.csv`, async page => {
+  const jump = /1:40\.0\s+jump\s+(59|60)/;
+  for (const [command, alarm] of [
+    ["forecast", jump],
+    ["watch --set use_scans=false", jump],
+    ["watch", /1:4[0-2]\.\d\s+lost/],
+  ]) {
+    await withReport(`${command} run.mcap --stream /pose -o track.csv`, async page => {
       await expectTitles(page, ["Forecasts", "Residuals", "Timeline"]);
-      assert.match(await page.locator("tbody tr").first().innerText(), /1:40\.0\s+jump\s+(59|60)/);
+      assert.match(await page.locator("tbody tr").first().innerText(), alarm);
     });
   }
 });
