@@ -57,9 +57,12 @@ void LoadTracker::add(Time time, const Ranges& ranges_m, const std::optional<Pos
 }
 
 void LoadTracker::extend_runs(Time time, const Ranges& ranges_m, bool is_view) {
+  const auto scene_m = static_cast<float>(1.2 * max_body_m_);  // All beyond it is one range here.
   for (std::size_t beam = 0; beam < runs_.size(); ++beam) {
     Run& run = runs_[beam];
-    const float range_m = std::max(ranges_m[beam], 0.0F);
+    const float range_m =
+        ranges_m[beam] == kInff ? kInff : std::clamp(ranges_m[beam], 0.0F, scene_m);
+    if (range_m == scene_m && run.range_m == scene_m && run.misses == 0) continue;
     if (keeps_range(run.range_m, range_m)) {
       run.misses = 0;
     } else {

@@ -1,5 +1,8 @@
 #include "lidar/blind/view_filter.hpp"
 
+#include <algorithm>
+#include <limits>
+
 namespace navmend::lidar {
 namespace {
 
@@ -16,10 +19,20 @@ constexpr double kLeastViewTurnRad = radians(0.5);
 
 void resample(const Scan& scan, const BeamFan& fan, Ranges& ranges_m) {
   const BeamFan own = scan.fan();
-  const bool same = own.matches(fan);
   ranges_m.resize(fan.count);
+  const bool is_same = own.matches(fan);
+  if (is_same && scan.bounds_m.empty()) {
+    // Scan::range_m() without branches.
+    const float least_m = std::max(scan.range_min_m, std::numeric_limits<float>::min());
+    const float most_m = scan.range_max_m > 0 ? scan.range_max_m : kInff;
+    std::transform(scan.ranges_m.begin(), scan.ranges_m.end(), ranges_m.begin(), [=](float m) {
+      const float within_m = m <= most_m ? m : kInff;
+      return m >= least_m ? within_m : (m == -kInff ? m : kInff);
+    });
+    return;
+  }
   for (std::size_t beam = 0; beam < fan.count; ++beam) {
-    const std::optional<std::size_t> source = same ? beam : own.nearest(fan.angle_rad(beam));
+    const std::optional<std::size_t> source = is_same ? beam : own.nearest(fan.angle_rad(beam));
     const float range_m = source ? scan.measured_m(*source) : kNaNf;
     ranges_m[beam] = source && std::isnan(range_m) ? kInff : range_m;
   }
@@ -39,24 +52,26 @@ bool ViewFilter::add(const Ranges& ranges_m, const std::optional<Pose2>& pose) {
 }
 
 bool ViewFilter::scene_has_changed(const Ranges& ranges_m) const {
-  double comparable = 0;
-  double changed = 0;
-  double unchanged = 0;
-  double returns = 0;
+  // Without branches, so that it is vectorized.
+  const Ranges& before_m = view_m_.empty() ? ranges_m : view_m_;
+  const auto max_body_m = static_cast<float>(max_body_m_);
+  int comparable = 0;
+  int changed = 0;
+  int unchanged = 0;
+  int returns = 0;
   for (std::size_t beam = 0; beam < ranges_m.size(); ++beam) {
     const float now_m = ranges_m[beam];
-    returns += std::isfinite(now_m) ? 1 : 0;
-    if (view_m_.empty() || !std::isfinite(now_m + view_m_[beam])) continue;
-    ++comparable;
-    if (std::abs(now_m - view_m_[beam]) > kChangeM + kChangeShareOfRange * now_m) {
-      ++changed;
-    } else if (now_m > max_body_m_) {
-      ++unchanged;
-    }
+    const float step_m = std::abs(now_m - before_m[beam]);
+    const int is_comparable = step_m < kInff ? 1 : 0;
+    const int has_changed = step_m > kChangeM + kChangeShareOfRange * now_m ? 1 : 0;
+    returns += std::abs(now_m) < kInff ? 1 : 0;
+    comparable += is_comparable;
+    changed += is_comparable & has_changed;
+    unchanged += is_comparable & (1 - has_changed) & (now_m > max_body_m ? 1 : 0);
   }
   const double enough = kChangedShareOfBeams * static_cast<double>(ranges_m.size());
   // Nothing to compare with: the first view, or the scene has left the beams that saw it.
-  if (comparable < enough) return returns >= enough;
+  if (view_m_.empty() || comparable < enough) return returns >= enough;
   return changed >= enough && changed >= kChangedShareOfScene * (changed + unchanged);
 }
 
