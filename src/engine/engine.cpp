@@ -103,6 +103,7 @@ const TrackStage& Engine::follow(const StreamPtr& stream, const TrackOptions& op
     if (sample.get<Odometry>() != nullptr)
       return own.name == wiring_.stream_for(Aid::kWheels, name, wheels);
     if (!takes_scans) return false;
+    if (const auto* links = sample.get<TfLinks>()) return links->is_static;
     if (sample.get<MapUpdate>() != nullptr) return own.name == wiring_.stream_for(Aid::kMap);
     return (own.role == Role::kMasked || own.role == Role::kMatched) &&
            own.made_from->name == wiring_.stream_for(Aid::kScanner);

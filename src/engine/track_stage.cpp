@@ -64,6 +64,7 @@ void TrackStage::push(const Sample& sample) {
     logged_map_ = sample;
     return use_logged_map();
   }
+  if (const auto* links = sample.get<TfLinks>()) return static_links_.add(*links);
   if (const auto* match = sample.get<ScanMatch>()) match_ = *match;
   if (const auto* scan = sample.get<Scan>()) {
     scan_ = *scan;
@@ -91,11 +92,18 @@ void TrackStage::push_pose(const Sample& sample) {
 }
 
 void TrackStage::use_logged_map() {
-  if (!logged_map_ || !frame_) return;
-  const Sample map = *std::exchange(logged_map_, std::nullopt);
-  if (!has_own_map_ && (map.frame == *frame_ || map.frame.empty() || frame_->empty())) {
-    monitor_.set_map(map.get<MapUpdate>()->grid);
+  if (!logged_map_ || !frame_ || has_own_map_) return;
+  std::shared_ptr<const OccupancyGrid> grid = logged_map_->get<MapUpdate>()->grid;
+  const std::string& map_frame = logged_map_->frame;
+  if (map_frame != *frame_ && !map_frame.empty() && !frame_->empty()) {
+    const auto link = static_links_.lookup(*frame_, map_frame, log_time_);
+    if (!link) return;
+    auto placed = std::make_shared<OccupancyGrid>(*grid);
+    placed->map_from_grid = to_pose2(link->transform) * grid->map_from_grid;
+    if (placed->map_from_grid.is_finite()) grid = std::move(placed);
   }
+  monitor_.set_map(std::move(grid));
+  logged_map_.reset();
 }
 
 void TrackStage::finish() {

@@ -17,9 +17,10 @@ double quantile(const std::map<int, std::size_t>& counts, std::size_t total, dou
 
 }  // namespace
 
-void CheckLog::add(const PoseCheck& check) {
+void CheckLog::add(const PoseCheck& check, double interval_s) {
   constexpr std::size_t kMostStretches = 60;
   constexpr float kLargestM = 100;
+  checked_s_ += std::min(interval_s, kLongestS);
   if (checks_ % checks_per_stretch_ == 0 && stretches_.size() == kMostStretches) {
     for (std::size_t i = 0; i < kMostStretches / 2; ++i) {
       const Stretch& first = stretches_[2 * i];

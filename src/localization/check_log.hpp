@@ -11,7 +11,12 @@ class CheckLog {
  public:
   explicit CheckLog(double tolerance_m) : tolerance_m_(tolerance_m) {}
 
-  void add(const PoseCheck& check);
+  /// A check speaks for at most this long.
+  static constexpr double kLongestS = 4;
+
+  void add(const PoseCheck& check, double interval_s);
+
+  [[nodiscard]] double checked_s() const { return checked_s_; }
 
   /// Fills in what concerns the checks.
   void summarize(MonitorSummary& summary) const;
@@ -24,6 +29,7 @@ class CheckLog {
   };
 
   double tolerance_m_;
+  double checked_s_ = 0;
   std::size_t checks_ = 0;
   std::size_t blind_checks_ = 0;
   std::size_t map_checks_ = 0;

@@ -12,6 +12,7 @@ struct Reference {
   Time start;
   Pose2 pose;
   Eigen::Matrix3d covariance;
+  double slack_m = 0;  ///< See Observation.
 
   void predict(const Observation& seen);
 
@@ -48,6 +49,8 @@ class DriftTest {
 
   double tolerance_m_;
   std::optional<Reference> filter_;
+  double innovation_m2_ = 0;  ///< The recent mean square.
+  Persistence outlying_;
   std::deque<Reference> references_;  ///< The oldest first.
 };
 

@@ -35,9 +35,13 @@ bool LostDetector::map_overrules(const Reference& reference, const Observation& 
 bool LostDetector::has_recovered(const Observation& seen, const MapTest::Result& by_map,
                                  const DriftTest::Result& by_drift) {
   constexpr double kLeapM = 1;
-  if (by_map.accuses) return false;
+  // Along a corridor a wrong pose fits for a while, and a reference grows ever less sure.
+  if (by_map.accuses || (by_map.place && error_m(*by_map.place, seen.pose) > tolerance_m_))
+    return false;
   if (accuser_) {
-    return accuser_->score(seen.pose, 0.6 * tolerance_m_) < 1 ||
+    const double apart_m = error_m(accuser_->pose, seen.pose);
+    worst_m_ = std::max(worst_m_, apart_m);
+    return (accuser_->score(seen.pose, 0.6 * tolerance_m_) < 1 && apart_m < worst_m_ / 2) ||
            map_overrules(*accuser_, seen, by_map);
   }
   if (!std::isnan(by_map.fit)) return by_map.confirms;
@@ -50,9 +54,11 @@ bool LostDetector::has_recovered(const Observation& seen, const MapTest::Result&
   return was_corrected_ && by_drift.nearest_m < tolerance_m_;
 }
 
-LostDetector::Result LostDetector::add(const Observation& seen, const Points& dense) {
+LostDetector::Result LostDetector::add(const Observation& seen, const Points& dense,
+                                       bool knows_mount) {
   constexpr double kLostAfterS = 2;
   constexpr double kFoundAfterS = 1;
+  constexpr double kLongestLeverM = 1.5;
   constexpr double kClockSkewS = 0.15;
   constexpr Duration kMapPeriod = std::chrono::seconds(2);  // SLAM may send its map far more often.
   if (newer_map_ && std::chrono::abs(seen.time - map_time_) >= kMapPeriod) {
@@ -77,10 +83,14 @@ LostDetector::Result LostDetector::add(const Observation& seen, const Points& de
   result.is_suspect = by_map.accuses || accuser || kidnap != KidnapTest::State::kNone;
   if (accuser_) accuser_->predict(seen);
   if (!is_lost_) {
-    const bool has_lasted = suspect_.add(seen.time, by_map.accuses || accuser) >= kLostAfterS;
+    const bool is_far_off = by_map.accuses && by_map.place &&
+                            (by_map.place->inverse() * seen.pose).distance_m() > kLongestLeverM;
+    const bool is_accused = knows_mount ? by_map.accuses || accuser : is_far_off;
+    const bool has_lasted = suspect_.add(seen.time, is_accused) >= kLostAfterS;
     is_lost_ = has_lasted || (kidnap == KidnapTest::State::kCarried && !fits_map(seen));
     accuser_ = is_lost_ ? accuser : std::nullopt;
     was_corrected_ = false;
+    worst_m_ = 0;
   } else if (recovered_.add(seen.time, has_recovered(seen, by_map, by_drift)) >= kFoundAfterS) {
     is_lost_ = false;
     result.found_since = *recovered_.since();

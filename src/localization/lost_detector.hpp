@@ -22,13 +22,16 @@ class LostDetector {
     Time found_since{};            ///< When the pose came right, if it has just stopped being lost.
   };
 
-  Result add(const Observation& seen, const Points& dense);
+  /// While the scanner's mount is unknown, only an error that no mount could explain counts.
+  Result add(const Observation& seen, const Points& dense, bool knows_mount);
 
   /// Whether the map confirms this pose as it stands.
   [[nodiscard]] bool fits_map(const Observation& seen) const;
 
   /// Forgets the past, but not that the pose is lost.
   void restart();
+
+  [[nodiscard]] bool is_lost() const { return is_lost_; }
 
  private:
   /// Whether the map says that the pose is right and this reference wrong.
@@ -48,6 +51,7 @@ class LostDetector {
   std::optional<Reference> accuser_;  ///< Where scan matching has the scanner, while it is lost.
   bool was_corrected_ = false;        ///< The pose has leapt since it was lost.
   Pose2 last_pose_;
+  double worst_m_ = 0;  ///< The furthest that it has been from the accuser.
   Persistence suspect_;
   Persistence recovered_;
 };

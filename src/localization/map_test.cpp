@@ -65,19 +65,21 @@ MapTest::Result MapTest::add(const Observation& seen, double extra_tolerance_m) 
   if (fitting_.add(seen.time, result.confirms) >= 1) {
     is_confirmed_ = was_ever_confirmed_ = true;
     // Along a corridor both fit alike, and the track waits for something that tells them apart.
-    if (!track_ || track_->lead < -kClearLead / 2 || (is_apart && !track_->was_the_pose)) {
+    if (!track_ || track_->lead < -kClearLead / 2 || (is_apart && !track_->is_trusted)) {
       track_ = {field_.refine(seen.points, seen.pose, 0.25)};
     }
-    if (error_m(track_->pose, seen.pose) < tolerance_m_ / 2) track_->was_the_pose = true;
+    if (error_m(track_->pose, seen.pose) < tolerance_m_ / 2) track_->is_trusted = true;
   }
 
   const double contradicted_s = contradicted_.add(seen.time, at_pose.contradicts());
   contradicted_way_m_ = contradicted_s < 0 ? 0 : contradicted_way_m_ + way_m;
-  const bool is_proven = track_fits && (track_->was_the_pose || track_->way_m >= kProvingWayM);
+  const bool is_proven = track_fits && (track_->is_trusted || track_->way_m >= kProvingWayM);
   result.accuses = (track_leads && is_proven &&
-                    (track_->was_the_pose || at_pose.contradicts() || !is_confirmed_)) ||
+                    (track_->is_trusted || at_pose.contradicts() ||
+                     (!is_confirmed_ && (at_pose.tells() || track_->is_unique)))) ||
                    (at_pose.contradicts() && !is_confirmed_) ||
                    (contradicted_s >= kLastingS && contradicted_way_m_ >= kLastingWayM);
+  if (result.accuses && is_proven) track_->is_trusted = true;
   if (is_proven || (track_fits && track_->is_unique)) result.place = track_->pose;
   // A pose in unmapped space may well be right, unless it has never been anywhere else.
   search(seen, !result.confirms && !track_fits && (at_pose.tells() || !was_ever_confirmed_));

@@ -36,10 +36,10 @@ class MapTest {
   /// A place in the map that is followed from scan to scan.
   struct Track {
     Pose2 pose;
-    bool was_the_pose = false;  ///< It has been followed since the pose itself was confirmed.
-    bool is_unique = false;     ///< Or else the search found no other place like it.
-    double way_m = 0;           ///< For which it has fitted.
-    double lead = 0;            ///< Its recent fit, less the pose's.
+    bool is_trusted = false;  ///< It was the confirmed pose, or has been proven against the pose.
+    bool is_unique = false;   ///< Or else the search found no other place like it.
+    double way_m = 0;         ///< For which it has fitted.
+    double lead = 0;          ///< Its recent fit, less the pose's.
   };
 
   void search(const Observation& seen, bool is_needed);

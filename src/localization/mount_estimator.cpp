@@ -10,6 +10,7 @@ bool MountEstimator::add(const Pose2& pose, const Pose2& step) {
   constexpr double kLongestLeverM = 2;
   if (way_m_ > kEnoughWayM && turn_rad_ > kEnoughTurnRad) return false;
   steps_ = steps_ * step;
+  scanners_way_m_ += step.distance_m();
   if (start_.is_finite() && steps_.distance_m() < kStretchM &&
       std::abs(steps_.yaw_rad) < kStretchRad) {
     return false;
@@ -36,7 +37,7 @@ bool MountEstimator::add(const Pose2& pose, const Pose2& step) {
   facing_target_ += std::conj(by_facing) * target;
   way_m_ += own.distance_m();
   turn_rad_ += std::abs(own.yaw_rad);
-  return is_ready() && solve();
+  return way_m_ >= 1 && solve();
 }
 
 bool MountEstimator::solve() {
@@ -55,7 +56,8 @@ bool MountEstimator::solve() {
                           std::abs(yaw_rad) > kNotableRad + kNoiseM / std::sqrt(facing_facing_);
   const Pose2 mount = has_offset || mount_.distance_m() > 0 ? found : Pose2{};
   const Pose2 change = mount_.inverse() * mount;
-  if (change.distance_m() < kNotableM / 3 && std::abs(change.yaw_rad) < kNotableRad / 3) return false;
+  if (change.distance_m() < kNotableM / 3 && std::abs(change.yaw_rad) < kNotableRad / 3)
+    return false;
   mount_ = mount;
   return true;
 }

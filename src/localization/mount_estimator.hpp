@@ -15,8 +15,9 @@ class MountEstimator {
 
   [[nodiscard]] const Pose2& mount() const { return mount_; }
 
-  /// Whether the robot has moved enough to show which way the scanner faces.
-  [[nodiscard]] bool is_ready() const { return way_m_ >= 1; }
+  /// Whether the robot has moved enough to show which way the scanner faces, or that the pose
+  /// does not move with it at all.
+  [[nodiscard]] bool is_ready() const { return way_m_ >= 1 || scanners_way_m_ >= 3; }
 
  private:
   bool solve();
@@ -24,7 +25,8 @@ class MountEstimator {
   Pose2 mount_;
   Pose2 start_{kNaN, kNaN, kNaN};  ///< Of the stretch that is being gathered,
   Pose2 steps_;                    ///< and the scanner's motion in it.
-  double way_m_ = 0;
+  double scanners_way_m_ = 0;
+  double way_m_ = 0;  ///< Of the stretches in which both agree, like the next.
   double turn_rad_ = 0;
 
   // The normal equations for the mount's place and direction, as complex numbers.

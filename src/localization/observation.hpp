@@ -11,11 +11,13 @@ namespace navmend::localization {
 /// The watched pose beside one scan. All poses are the scanner's.
 struct Observation {
   Time time;
-  double interval_s = 0;               ///< Since the observation before, like the next three.
+  double interval_s = 0;               ///< Since the observation before, like the next five.
   Pose2 step;                          ///< By scan matching.
   std::array<double, 9> covariance{};  ///< Of that step.
   bool breaks = false;                 ///< A scan matched far worse than those before it.
-  Pose2 pose;                          ///< As the localizer has it.
+  double slack_m = 0;  ///< By how much the step may be off beyond that, and always the same way.
+  double slack_rad = 0;
+  Pose2 pose;  ///< As the localizer has it.
   std::optional<Pose2> odometry;
   Points points;
 };

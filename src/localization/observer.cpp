@@ -12,6 +12,12 @@ constexpr Duration kHistory = std::chrono::seconds(10);
 constexpr std::size_t kMostScans = 500;
 constexpr std::size_t kMostPoses = 20'000;
 
+/// By odometry, where both scans have it.
+std::optional<double> way_between(const Scan& a, const Scan& b) {
+  if (!a.odom_from_scanner || !b.odom_from_scanner) return std::nullopt;
+  return error_m(*a.odom_from_scanner, *b.odom_from_scanner);
+}
+
 }  // namespace
 
 void Observer::add(const Pose& pose) {
@@ -31,7 +37,7 @@ void Observer::add(const Scan& scan, const ScanMatch& match) { scans_.push_back(
 
 std::optional<Pose2> Observer::pose_at(Time time) const {
   constexpr Duration kLongestGap = std::chrono::milliseconds(600);
-  constexpr Duration kNear = std::chrono::milliseconds(60);
+  constexpr Duration kNear = std::chrono::milliseconds(150);
   const auto after = std::partition_point(poses_.begin(), poses_.end(),
                                           [time](const Stamped& one) { return one.time < time; });
   const bool has_before = after != poses_.begin();
@@ -40,7 +46,7 @@ std::optional<Pose2> Observer::pose_at(Time time) const {
     return interpolate(before.pose, after->pose,
                        to_seconds(time - before.time) / to_seconds(after->time - before.time));
   }
-  // A sparse pose bears the stamp of the scan that it was made from.
+  // A sparse pose goes with a scan of about its own time.
   if (after != poses_.end() && after->time - time <= kNear) return after->pose;
   if (has_before && time - (after - 1)->time <= kNear) return (after - 1)->pose;
   return std::nullopt;
@@ -58,6 +64,19 @@ double Observer::scatter_m(Time from, Time to) const {
     chord_m = std::hypot(next.x_m - first->pose.x_m, next.y_m - first->pose.y_m);
   }
   return (path_m - chord_m) / 2;
+}
+
+bool Observer::is_blind(const Scan& scan) const {
+  constexpr std::ptrdiff_t kLeastReturns = 10;
+  const std::vector<float>& ranges_m = scan.ranges_m;
+  const auto is_return = [](float range_m) { return range_m > 0 && range_m < kInff; };
+  if (std::count_if(ranges_m.begin(), ranges_m.end(), is_return) < kLeastReturns) return true;
+  // A simulator without noise repeats itself too, but only while the robot stands.
+  const auto is_same = [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return last_seeing_ &&
+         std::equal(ranges_m.begin(), ranges_m.end(), last_seeing_->ranges_m.begin(),
+                    last_seeing_->ranges_m.end(), is_same) &&
+         way_between(*last_seeing_, scan).value_or(kInf) > 0.01;
 }
 
 void Observer::gather(const Waiting& next) {
@@ -79,6 +98,8 @@ void Observer::gather(const Waiting& next) {
 std::optional<Observer::Paired> Observer::pop(bool at_end) {
   constexpr std::size_t kPoints = 100;
   constexpr std::size_t kDensePoints = 400;
+  constexpr Duration kLongestPause = std::chrono::milliseconds(1500);
+  constexpr double kLongestUnseenM = 1.2;
   while (!scans_.empty()) {
     const Time time = scans_.front().scan.time;
     const bool may_wait = !at_end && scans_.size() < kMostScans &&
@@ -87,6 +108,13 @@ std::optional<Observer::Paired> Observer::pop(bool at_end) {
     const Waiting next = std::move(scans_.front());
     scans_.pop_front();
     gather(next);
+    if (is_blind(next.scan)) continue;
+    // The matcher is not to be trusted across a long way that it did not see.
+    if (last_seeing_ && std::chrono::abs(time - last_seeing_->time) > kLongestPause &&
+        way_between(*last_seeing_, next.scan).value_or(kInf) > kLongestUnseenM) {
+      last_pair_.reset();
+    }
+    last_seeing_ = next.scan;
     if (last_pair_ && *last_pair_ - time > kHistory) last_pair_.reset();
     if (last_pair_ && time - *last_pair_ < kPeriod) continue;
     const std::optional<Pose2> pose = pose_at(time);
@@ -105,6 +133,7 @@ std::optional<Observer::Paired> Observer::pop(bool at_end) {
     paired.mount = next.scan.base_from_scanner;
     paired.scatter_m = scatter_m(before, time);
     paired.is_first = !last_pair_;
+    paired.seen.breaks = paired.seen.breaks && !paired.is_first;
     Eigen::Map<Eigen::Matrix3d>(paired.seen.covariance.data()) = covariance_;
     covariance_.setZero();
     last_pair_ = time;

@@ -10,6 +10,7 @@
 namespace navmend::localization {
 
 /// Pairs scans with the pose at their time, about five times a second. Either may come first.
+/// It passes over scans that show nothing: empty ones, and repeats while the robot moves.
 class Observer {
  public:
   void add(const Pose& pose);
@@ -39,11 +40,13 @@ class Observer {
 
   [[nodiscard]] std::optional<Pose2> pose_at(Time time) const;
   [[nodiscard]] double scatter_m(Time from, Time to) const;
+  [[nodiscard]] bool is_blind(const Scan& scan) const;
   void gather(const Waiting& next);
 
   std::deque<Stamped> poses_;
   std::deque<Waiting> scans_;
   std::optional<Time> last_pair_;
+  std::optional<Scan> last_seeing_;  ///< The last scan that was not blind.
 
   // Since the last pair.
   Pose2 step_;

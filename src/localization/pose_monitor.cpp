@@ -8,6 +8,7 @@
 #include "localization/mount_estimator.hpp"
 #include "localization/observer.hpp"
 #include "localization/slip_test.hpp"
+#include "localization/step_check.hpp"
 
 namespace navmend::localization {
 
@@ -25,24 +26,34 @@ struct PoseMonitor::State {
 
   void judge(Observer::Paired& paired) {
     Observation& seen = paired.seen;
-    const bool has_moved_mount = !paired.mount && mounts.add(seen.pose, seen.step);
-    if (paired.is_first || has_moved_mount) {
-      detector.restart();
+    // A mount that is learnt while the robot is lost would explain the error away.
+    const bool learns = !paired.mount && !paired.is_first && !detector.is_lost() && !is_mount_sure;
+    const bool has_moved_mount = learns && mounts.add(seen.pose, seen.step);
+    const bool has_moved_wheels = !paired.mount && !paired.is_first && seen.odometry &&
+                                  wheel_mounts.add(*seen.odometry, seen.step);
+    if (paired.is_first || has_moved_mount) detector.restart();
+    if (paired.is_first || has_moved_mount || has_moved_wheels) {
       slips.restart();
+      steps.restart();
     }
     const Pose2 mount = paired.mount.value_or(mounts.mount());
     seen.pose = seen.pose * mount;
-    knows_mount = knows_mount || paired.mount || mounts.is_ready() || detector.fits_map(seen);
+    if (seen.odometry) seen.odometry = *seen.odometry * wheel_mounts.mount();
+    is_mount_sure = is_mount_sure || (!paired.mount && detector.fits_map(seen));
+    const bool knows_mount = paired.mount || is_mount_sure || mounts.is_ready();
+    const bool knows_wheels = paired.mount || wheel_mounts.is_ready();
+    if (knows_wheels) steps.add(seen, paired.dense);
 
     LostDetector::Result result{{seen.time}};
-    if (knows_mount && !may_drift) result = detector.add(seen, paired.dense);
+    if (!may_drift) result = detector.add(seen, paired.dense, knows_mount);
+    if (!knows_mount) result.check.least_error_m = kInff;
     if (result.place) result.place = *result.place * mount.inverse();
     follow_lost(result);
-    follow_slip(seen, result);
+    if (knows_wheels) follow_slip(seen, result);
     if (may_drift) return;
     alarms.add(
         {seen.time, result.nearest_m + paired.scatter_m, result.is_suspect, result.check.is_lost});
-    log.add(result.check);
+    log.add(result.check, seen.interval_s);
     if (on_check) on_check(result.check);
   }
 
@@ -80,6 +91,8 @@ struct PoseMonitor::State {
   AlarmFilter alarms;
   Observer observer;
   MountEstimator mounts;
+  MountEstimator wheel_mounts;  ///< Without tf, the odometry may be the base's or the scanner's.
+  StepCheck steps;
   LostDetector detector;
   SlipTest slips;
   CheckLog log;
@@ -87,7 +100,9 @@ struct PoseMonitor::State {
   std::size_t scans = 0;
   bool has_map = false;
   bool may_drift = false;
-  bool knows_mount = false;
+  bool is_mount_sure = false;  ///< The map has confirmed the one that is being learnt.
+  std::optional<Time> last_pose;
+  double pose_s = 0;
   std::optional<Alarm> lost;
   std::optional<Alarm> slip;  ///< Its end is when the wheels' error last grew.
   Persistence slipping;
@@ -106,6 +121,9 @@ void PoseMonitor::set_map(std::shared_ptr<const OccupancyGrid> map) {
 void PoseMonitor::allow_drift() { state_->may_drift = true; }
 
 void PoseMonitor::add(const Pose& pose) {
+  const Time before = std::exchange(state_->last_pose, pose.time).value_or(pose.time);
+  state_->pose_s +=
+      std::clamp(to_seconds(pose.time) - to_seconds(before), 0.0, CheckLog::kLongestS);
   state_->observer.add(pose);
   state_->work_off();
   state_->alarms.advance_to(pose.time);
@@ -133,6 +151,8 @@ MonitorSummary PoseMonitor::summary() const {
   MonitorSummary summary;
   state.log.summarize(summary);
   summary.scans = state.scans;
+  summary.unchecked_s = std::max(state.pose_s - state.log.checked_s(), 0.0);
+  summary.pose_s = state.pose_s;
   summary.has_map = state.has_map;
   summary.pose_may_drift = state.may_drift;
   if (state.mounts.mount().distance_m() > 0) summary.learnt_mount = state.mounts.mount();

@@ -14,7 +14,8 @@ SlipTest::Result SlipTest::add(const Observation& seen) {
   const Entry& now = window_.emplace_back(
       Entry{seen.time, last.matched * seen.step, *seen.odometry, seen.pose,
             last.way_m + seen.step.distance_m(), last.turn_rad + std::abs(seen.step.yaw_rad),
-            last.variance_m2 + seen.covariance[0] + seen.covariance[4] + seen.covariance[8]});
+            last.variance_m2 + seen.covariance[0] + seen.covariance[4] + seen.covariance[8] +
+                square(seen.slack_m)});
   while (window_.size() > 2 && seen.time - window_[1].time >= kWindow) window_.pop_front();
 
   const Entry& then = window_.front();

@@ -24,14 +24,14 @@ std::string_view excuse_of(const localization::MonitorSummary& summary,
 
 std::string map_text(const localization::MonitorSummary& summary) {
   if (!summary.has_map)
-    return "  Without a map, a pose that is wrong from the start goes unseen, and its "
+    return "  Without a map in its frame, a pose that is wrong from the start goes unseen, and its "
            "correction looks like getting lost: give --map\n";
   if (summary.map_checks == 0)
     return "  No scan lay in the map, so that told nothing: check that it is the localizer's\n";
   std::string text = fmt::format(
       "  Fit of the scans to the map: median {:.2f}, and under {:.2f} in one of twenty\n",
       summary.median_fit, summary.low_fit);
-  text += "    From start to end, in tenths: ";
+  text += "    Over those scans, in tenths: ";
   for (const auto& [start, fit] : summary.fit_over_time) {
     text +=
         std::isnan(fit) ? '-' : static_cast<char>('0' + std::min(static_cast<int>(10 * fit), 9));
@@ -50,6 +50,7 @@ Summary summarize(const localization::MonitorSummary& summary, const engine::Los
   Json& data = made.data["scan_checks"];
   data = {{"count", summary.checks},
           {"unable_to_tell", summary.blind_checks},
+          {"unchecked_s", summary.unchecked_s},
           {"least_error_m", summary.least_error_m},
           {"confirmed_steps", summary.confirmed_steps},
           {"in_map", summary.map_checks},
@@ -75,6 +76,12 @@ Summary summarize(const localization::MonitorSummary& summary, const engine::Los
         "    {:.0f}% of them could not have shown {:g} m, as along a bare corridor or in the "
         "open\n",
         blind, 2 * options.max_pose_error_m);
+  }
+  if (constexpr double kNotableS = 5;
+      summary.unchecked_s > std::max(kNotableS, summary.pose_s / 50)) {
+    made.text += fmt::format(
+        "    For {} of {} the scans were missing, empty or frozen, and showed nothing\n",
+        duration_text(summary.unchecked_s), duration_text(summary.pose_s));
   }
   if (summary.confirmed_steps > 0) {
     made.text += fmt::format(

@@ -42,6 +42,7 @@ struct Lap {
       if (tells_mount) scan.base_from_scanner = mount;
       ScanMatch match{time, i > 0 ? step : Pose2{}, {}, {}, is_carried ? 0 : 0.9F, is_carried};
       match.covariance = {along_m2, 0, 0, 0, 1e-5, 0, 0, 0, 1e-6};
+      spoil(t, scan, match);
       monitor.add(scan, match);
 
       const Pose2 off = error(t);
@@ -76,6 +77,7 @@ struct Lap {
   std::function<double(double)> spin_mps = [](double) { return 0; };
   std::function<double(double)> skipped_s = [](double) { return 0; };  ///< By being carried.
   std::function<bool(double)> follows_carry = [](double) { return false; };
+  std::function<void(double, Scan&, ScanMatch&)> spoil = [](double, Scan&, ScanMatch&) {};
   std::vector<double> jumps_s;  ///< That the poses alone raise.
   Pose2 mount;
   bool tells_mount = true;
@@ -160,6 +162,35 @@ TEST_P(MonitorTest, LearnsAMountThatNothingGives) {
   lap.tells_mount = false;
   EXPECT_THAT(lap.said(), IsEmpty());
   EXPECT_NEAR(lap.summary.learnt_mount.value().yaw_rad, 2.5, 0.15);
+}
+
+TEST_P(MonitorTest, DoesNotBlameThePoseForAMatcherThatStandsStill) {
+  lap.spoil = [](double t, Scan&, ScanMatch& match) {
+    if (t > 20 && t < 35) match.step = {0, 0, match.step.yaw_rad};
+  };
+  EXPECT_THAT(lap.said(), IsEmpty());
+}
+
+TEST_P(MonitorTest, DoesNotBlameThePoseForFrozenOrEmptyScansAndCountsThatTime) {
+  for (const bool is_frozen : {true, false}) {
+    std::vector<float> last_m;
+    lap.spoil = [&](double t, Scan& scan, ScanMatch& match) {
+      if (t < 20 || t > 35) {
+        last_m = scan.ranges_m;
+        return;
+      }
+      scan.ranges_m = is_frozen ? last_m : std::vector<float>(scan.size(), kInff);
+      match.step = {};
+    };
+    EXPECT_THAT(lap.said(), IsEmpty());
+    EXPECT_NEAR(lap.summary.unchecked_s, 15, 1);
+  }
+}
+
+TEST_P(MonitorTest, DoesNotLearnAWrongHeadingAsTheMount) {
+  lap.tells_mount = false;
+  lap.error = [](double t) { return Pose2{0, 0, t >= 8 ? 2.0 : 0}; };
+  EXPECT_THAT(lap.said(), ElementsAre("lost 10 open"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Map, MonitorTest, testing::Bool());

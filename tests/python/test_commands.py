@@ -136,9 +136,9 @@ def test_a_warning_points_at_the_caller(drive):
 
 
 def test_an_alarm_can_fail_a_watch(drive):
-    with pytest.raises(navmend.Error, match="jump"):
+    with pytest.raises(navmend.Error, match="lost"):
         navmend.watch(drive, "alarms.csv", stream="/pose", fail_on_alarm=True)
-    assert "jump" in pathlib.Path("alarms.csv").read_text()
+    assert "lost" in pathlib.Path("alarms.csv").read_text()
 
 
 def test_another_thread_runs_and_its_ctrl_c_leaves_no_file(hears_ctrl_c):

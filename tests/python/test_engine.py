@@ -129,8 +129,9 @@ def test_a_scanners_section_gives_its_model(drive, tables):
     pathlib.Path("robot.yaml").write_text("streams:\n  front: {model: front.model}\n")
     scan = rows_of({"/scan": tables["/scan"]})[0][1]
     engine = navmend.Engine(config="robot.yaml")
+    scan["ranges_m"] = np.where((scan["angles_deg"] > 60) & (scan["angles_deg"] < 77), np.inf, 5)
     masked = dict(engine.push("/front", **scan))["/front_masked"]
-    assert_allclose(masked["angles_deg"][np.isnan(masked["ranges_m"])], range(70, 81, 2), atol=1e-3)
+    assert_allclose(masked["angles_deg"][np.isnan(masked["ranges_m"])], range(70, 77, 2), atol=1e-3)
     with pytest.warns(navmend.NavmendWarning, match="/rear has no sectors"):
         engine.push("/rear", **scan)
 

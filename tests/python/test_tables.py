@@ -121,7 +121,9 @@ def test_tables_and_files_are_merged(drive, tables):
 
 @pytest.mark.parametrize("command", [navmend.forecast, navmend.watch])
 def test_a_track_job_returns_the_table_that_it_would_write(drive, tables, command):
-    command(drive, "out.csv", stream="/pose")
+    navmend.convert(drive, "wheels.csv", stream="/odom")
+    navmend.convert(drive, "poses.csv", stream="/pose")
+    command(["poses.csv", "wheels.csv"], "out.csv")
     expected = pd.read_csv("out.csv")
     assert len(expected) > 0
     assert_same(command([tables["/pose"], tables["/odom"]])["output"], expected, atol=1e-5)

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "navmend/data/detail/tf_tree.hpp"
 #include "navmend/engine/detail/pose_tap.hpp"
 #include "navmend/engine/detail/stage.hpp"
 #include "navmend/localization/detail/pose_monitor.hpp"
@@ -31,8 +32,8 @@ struct TrackOptions {
 void describe(TrackOptions& options, OptionTable& table);
 
 /// Forecasts and watches one stream of poses, odometry or fixes (see PoseTap), from the past alone.
-/// It also takes the wheels, one scanner's masked scans with their matches, and a map. It emits
-/// each Forecast as Role::kForecast, each Alarm as Role::kAlarm, and each PoseCheck as
+/// It also takes the wheels, one scanner's masked scans with their matches, a map, and static tf.
+/// It emits each Forecast as Role::kForecast, each Alarm as Role::kAlarm, and each PoseCheck as
 /// Role::kChecked.
 class TrackStage final : public Stage {
  public:
@@ -69,8 +70,9 @@ class TrackStage final : public Stage {
   std::string child_frame_;
   bool takes_scans_;
   bool has_own_map_;
-  std::optional<Sample> logged_map_;  ///< Until the pose's frame is known.
-  std::optional<Scan> scan_;          ///< A scan and its match may come in either order.
+  std::optional<Sample> logged_map_;  ///< Until it is known where it lies in the pose's frame.
+  TfTree static_links_;
+  std::optional<Scan> scan_;  ///< A scan and its match may come in either order.
   std::optional<ScanMatch> match_;
   localization::PoseMonitor monitor_;
   PoseTap tap_;

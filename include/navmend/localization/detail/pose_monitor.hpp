@@ -18,6 +18,8 @@ struct MonitorSummary {
   std::size_t checks = 0;        ///< Scans that the pose was held against, about five a second.
   std::size_t blind_checks = 0;  ///< Those that could not have shown twice the tolerated error.
   double least_error_m = kNaN;   ///< The median of PoseCheck::least_error_m.
+  double pose_s = 0;             ///< For how long poses came,
+  double unchecked_s = 0;        ///< and for how much of that no scan could be held against them.
   bool has_map = false;
   std::size_t map_checks = 0;  ///< Those in which enough of the scan lay in the map.
   double median_fit = kNaN;    ///< Of those, like the next.
