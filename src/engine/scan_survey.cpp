@@ -24,6 +24,7 @@ bool overlap(const Sector& a, const Sector& b) {
 }  // namespace
 
 lidar::MaskSpec ScannerProfile::mask(const lidar::FillOptions& fill, bool causal) const {
+  const bool could_show_body = found.views >= lidar::FoundBody::kLeastViews;
   if (given) {
     lidar::MaskSpec spec = *given;
     if (causal || !spec.body.empty()) return spec;
@@ -38,12 +39,19 @@ lidar::MaskSpec ScannerProfile::mask(const lidar::FillOptions& fill, bool causal
       };
       if (std::none_of(spec.body.begin(), spec.body.end(), is_behind)) add_echoes(load.body);
     }
+    // A wall beside a robot that has yet to start is no echo of its body.
+    for (const Sector& sector : spec.blind) {
+      const auto is_inside = [&](const EchoBand& band) { return overlap(band.sector, sector); };
+      if (could_show_body && std::none_of(spec.body.begin(), spec.body.end(), is_inside)) {
+        spec.body.push_back({sector, 0, kInff});
+      }
+    }
     return spec;
   }
   lidar::MaskSpec spec{found.blind, found.body, {}, found.loads};
   if (fill.model) spec.possibly_blind = fill.model->sectors();
   // A log that could show the body leaves no echo to learn in a model's other sectors.
-  if (found.views >= lidar::FoundBody::kLeastViews) {
+  if (could_show_body) {
     for (const Sector& sector : spec.possibly_blind) spec.body.push_back({sector});
   }
   return spec;

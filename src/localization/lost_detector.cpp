@@ -35,12 +35,12 @@ bool LostDetector::map_overrules(const Reference& reference, const Observation& 
 bool LostDetector::has_recovered(const Observation& seen, const MapTest::Result& by_map,
                                  const DriftTest::Result& by_drift) {
   constexpr double kLeapM = 1;
+  const double apart_m = accuser_ ? error_m(accuser_->pose, seen.pose) : 0;
+  worst_m_ = std::max(worst_m_, apart_m);
   // Along a corridor a wrong pose fits for a while, and a reference grows ever less sure.
   if (by_map.accuses || (by_map.place && error_m(*by_map.place, seen.pose) > tolerance_m_))
     return false;
   if (accuser_) {
-    const double apart_m = error_m(accuser_->pose, seen.pose);
-    worst_m_ = std::max(worst_m_, apart_m);
     return (accuser_->score(seen.pose, 0.6 * tolerance_m_) < 1 && apart_m < worst_m_ / 2) ||
            map_overrules(*accuser_, seen, by_map);
   }

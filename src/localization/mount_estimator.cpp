@@ -1,13 +1,17 @@
 #include "localization/mount_estimator.hpp"
 
 namespace navmend::localization {
+namespace {
+
+constexpr double kLongestLeverM = 2;
+
+}  // namespace
 
 bool MountEstimator::add(const Pose2& pose, const Pose2& step) {
   constexpr double kStretchM = 0.3;
   constexpr double kStretchRad = 0.3;
   constexpr double kEnoughWayM = 30;
   constexpr double kEnoughTurnRad = 4 * kPi;
-  constexpr double kLongestLeverM = 2;
   if (way_m_ > kEnoughWayM && turn_rad_ > kEnoughTurnRad) return false;
   steps_ = steps_ * step;
   scanners_way_m_ += step.distance_m();
@@ -19,6 +23,13 @@ bool MountEstimator::add(const Pose2& pose, const Pose2& step) {
   const Pose2 scanners = steps_;
   start_ = pose;
   steps_ = {};
+  // Once the scanner's direction is known, a pose that heads elsewhere is wrong.
+  constexpr double kSettlingWayM = 2;
+  constexpr double kStrayM = 0.15;
+  const double stray_m = ((own * mount_).inverse() * mount_ * scanners).distance_m();
+  if (way_m_ > kSettlingWayM && stray_m > kStrayM + kLongestLeverM / 2 * std::abs(own.yaw_rad)) {
+    return false;
+  }
   // A stretch with a correction or a fault in it is no motion of one rigid body.
   if (!(std::abs(wrap_angle(own.yaw_rad - scanners.yaw_rad)) < 0.15 &&
         std::abs(own.distance_m() - scanners.distance_m()) <
@@ -55,6 +66,11 @@ bool MountEstimator::solve() {
   const bool has_offset = found.distance_m() > kNotableM + kNoiseM / std::sqrt(place_place_) ||
                           std::abs(yaw_rad) > kNotableRad + kNoiseM / std::sqrt(facing_facing_);
   const Pose2 mount = has_offset || mount_.distance_m() > 0 ? found : Pose2{};
+  if (settled_) {
+    const Pose2 since = settled_->inverse() * mount;
+    if (std::abs(since.yaw_rad) > 2 * kNotableRad || since.distance_m() > kLongestLeverM / 2)
+      return false;
+  }
   const Pose2 change = mount_.inverse() * mount;
   if (change.distance_m() < kNotableM / 3 && std::abs(change.yaw_rad) < kNotableRad / 3)
     return false;

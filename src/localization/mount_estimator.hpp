@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <optional>
 
 #include "navmend/core/pose2.hpp"
 
@@ -13,6 +14,11 @@ class MountEstimator {
   /// Takes the pose and the scanner's step to it. Returns whether the mount has changed.
   bool add(const Pose2& pose, const Pose2& step);
 
+  /// From now on the mount is only refined: a larger change is a fault of the pose.
+  void settle() {
+    if (!settled_) settled_ = mount_;
+  }
+
   [[nodiscard]] const Pose2& mount() const { return mount_; }
 
   /// Whether the robot has moved enough to show which way the scanner faces, or that the pose
@@ -23,6 +29,7 @@ class MountEstimator {
   bool solve();
 
   Pose2 mount_;
+  std::optional<Pose2> settled_;
   Pose2 start_{kNaN, kNaN, kNaN};  ///< Of the stretch that is being gathered,
   Pose2 steps_;                    ///< and the scanner's motion in it.
   double scanners_way_m_ = 0;

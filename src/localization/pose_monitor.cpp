@@ -27,7 +27,7 @@ struct PoseMonitor::State {
   void judge(Observer::Paired& paired) {
     Observation& seen = paired.seen;
     // A mount that is learnt while the robot is lost would explain the error away.
-    const bool learns = !paired.mount && !paired.is_first && !detector.is_lost() && !is_mount_sure;
+    const bool learns = !paired.mount && !paired.is_first && !detector.is_lost();
     const bool has_moved_mount = learns && mounts.add(seen.pose, seen.step);
     const bool has_moved_wheels = !paired.mount && !paired.is_first && seen.odometry &&
                                   wheel_mounts.add(*seen.odometry, seen.step);
@@ -40,9 +40,10 @@ struct PoseMonitor::State {
     seen.pose = seen.pose * mount;
     if (seen.odometry) seen.odometry = *seen.odometry * wheel_mounts.mount();
     is_mount_sure = is_mount_sure || (!paired.mount && detector.fits_map(seen));
+    if (is_mount_sure) mounts.settle();
     const bool knows_mount = paired.mount || is_mount_sure || mounts.is_ready();
     const bool knows_wheels = paired.mount || wheel_mounts.is_ready();
-    if (knows_wheels) steps.add(seen, paired.dense);
+    if (knows_wheels || knows_mount) steps.add(seen, paired.dense);
 
     LostDetector::Result result{{seen.time}};
     if (!may_drift) result = detector.add(seen, paired.dense, knows_mount);

@@ -271,6 +271,13 @@ TEST(Masks, TakeABareSectorWithoutAnEchoWholeAndSaySo) {
   EXPECT_THAT(warnings_of(drive.survey(stale)), ElementsAre("stale_mask 0 60", "stale_mask 0 60"));
 }
 
+TEST(Masks, DoNotTakeWhatStoodNearAtTheStartForTheEchoOfABareSector) {
+  const MaskedDrive drive([](double t, Near& near) {
+    if (t < 1.5) near.obstacles.add_box(-0.5, t < 1 ? -1.1 : -0.6, 0.5, t < 1 ? -1 : -0.5);
+  });
+  EXPECT_EQ(drive.errors_of_repair({Sectors{{-100, -80}}}).erased, 11 * kScans);
+}
+
 TEST(Masks, TakeOnlyAnEchoInASectorThatIsPossiblyBlind) {
   const MaskedDrive drive([](double, Near& near) { add_cart(near.robot); });
   const MaskedDrive::Errors errors =

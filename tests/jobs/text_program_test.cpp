@@ -63,7 +63,7 @@ TEST(TextProgram, WatchesAndDrawsTheLocalizerUnlessTheTruthIsNamed) {
   const test::Scratch scratch;
   test::shell(scratch, "navmend simulate -o run.mcap --duration 3 --beams 20 --set jump_every=9");
   EXPECT_THAT(test::shell(scratch, "navmend watch run.mcap -o a.csv").out,
-              testing::StartsWith("Watched /pose"));
+              testing::StartsWith("Watched /tf:map:base_link"));
   const std::string drawn =
       R"( --report a.html >said; grep -oE '"name":"/[a-z]+","summary"' a.html)";
   EXPECT_THAT(test::shell(scratch, "navmend check run.mcap" + drawn).out,
