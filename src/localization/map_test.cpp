@@ -21,16 +21,28 @@ void MapTest::set_map(std::shared_ptr<const OccupancyGrid> map) {
 void MapTest::restart() {
   track_.reset();
   search_.reset();
-  is_confirmed_ = false;
+  is_confirmed_ = was_ever_confirmed_ = false;
   fitting_ = adrift_ = {};
 }
 
 Agreement MapTest::agreement_near(const Points& points, const Pose2& pose) const {
-  const double reach_m = 0.6 * tolerance_m_;
-  const Pose2 refined = field_.refine(points, pose, 0.25);
-  const double moved_m = error_m(pose, refined);
-  return field_.compare(points,
-                        interpolate(pose, refined, moved_m > reach_m ? reach_m / moved_m : 1));
+  constexpr std::size_t kLeastFarPoints = 15;
+  constexpr double kSureFit = 0.85;
+  const auto agreement_of = [&](const Points& some) {
+    const double reach_m = 0.6 * tolerance_m_;
+    const Pose2 refined = field_.refine(some, pose, 0.25);
+    const double moved_m = error_m(pose, refined);
+    return field_.compare(some,
+                          interpolate(pose, refined, moved_m > reach_m ? reach_m / moved_m : 1));
+  };
+  const Agreement all = agreement_of(points);
+  if (all.fit() >= kGoodFit) return all;
+  // In a crowd, the walls between the people speak for the pose.
+  Points far;
+  std::copy_if(points.begin(), points.end(), std::back_inserter(far), is_beyond_people);
+  if (far.size() < kLeastFarPoints || 4 * far.size() > 3 * points.size()) return all;
+  const Agreement walls = agreement_of(far);
+  return walls.tells() && walls.fit() >= kSureFit ? walls : all;
 }
 
 MapTest::Result MapTest::add(const Observation& seen, double extra_tolerance_m) {

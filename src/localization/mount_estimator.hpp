@@ -22,8 +22,11 @@ class MountEstimator {
   [[nodiscard]] const Pose2& mount() const { return mount_; }
 
   /// Whether the robot has moved enough to show which way the scanner faces, or that the pose
-  /// does not move with it at all.
-  [[nodiscard]] bool is_ready() const { return way_m_ >= 1 || scanners_way_m_ >= 3; }
+  /// does not move with it at all. An offset shows fully only in turns.
+  [[nodiscard]] bool is_ready() const {
+    return mount_.distance_m() > 0 ? (way_m_ >= 3 && turn_rad_ >= kPi) || scanners_way_m_ >= 15
+                                   : way_m_ >= 1 || scanners_way_m_ >= 3;
+  }
 
  private:
   bool solve();

@@ -45,4 +45,7 @@ inline double error_m(const Pose2& a, const Pose2& b) {
                   1.3 * std::abs(wrap_angle(a.yaw_rad - b.yaw_rad)));
 }
 
+/// Whether a return lies beyond those who may crowd round the robot.
+inline bool is_beyond_people(Point point) { return std::abs(point) > 1.4F; }
+
 }  // namespace navmend::localization

@@ -47,7 +47,6 @@ std::optional<bool> StepCheck::is_on_outline(Point point) const {
 void StepCheck::add(Observation& seen, const Points& dense) {
   constexpr double kPartedM = 0.15;
   constexpr Duration kLongestBase = std::chrono::seconds(4);
-  constexpr float kPeopleM = 1.4F;
   constexpr int kLeastLead = 3;  // In returns.
   constexpr double kWheelsErrorShare = 0.1;
   if (anchor_.empty() || seen.breaks) return set_anchor(seen, dense);
@@ -60,22 +59,23 @@ void StepCheck::add(Observation& seen, const Points& dense) {
     return;
   }
 
-  const auto is_far = [](Point point) { return std::abs(point) > kPeopleM; };
-  const auto far = static_cast<std::size_t>(std::count_if(dense.begin(), dense.end(), is_far));
+  const auto far =
+      static_cast<std::size_t>(std::count_if(dense.begin(), dense.end(), is_beyond_people));
+  // The heading is the matcher's strength, and the wheels' weakness.
+  const Pose2 blend{other.x_m, other.y_m, matched_.yaw_rad};
   int for_matcher = 0;
   int for_other = 0;
   for (const Point point : dense) {
-    if (!is_far(point) && 8 * far >= dense.size()) continue;
+    if (!is_beyond_people(point) && 8 * far >= dense.size()) continue;
     const std::optional<bool> by_matcher = is_on_outline(moved(matched_, point));
-    const std::optional<bool> by_other = is_on_outline(moved(other, point));
+    std::optional<bool> by_other = is_on_outline(moved(other, point));
+    if (by_other == false) by_other = is_on_outline(moved(blend, point));
     if (!by_matcher || !by_other || *by_matcher == *by_other) continue;
     ++(*by_matcher ? for_matcher : for_other);
   }
   if (for_matcher < std::max(for_other + kLeastLead, 3 * for_other / 2)) {
     const bool other_is_right = for_other >= std::max(for_matcher + kLeastLead, 2 * for_matcher);
-    // The heading is the matcher's strength, and the wheels' weakness.
-    const Pose2 taken{other.x_m, other.y_m, other_is_right ? other.yaw_rad : matched_.yaw_rad};
-    seen.step = before.inverse() * taken;
+    seen.step = before.inverse() * (other_is_right ? other : blend);
     seen.slack_m = other_is_right ? kWheelsErrorShare * other.distance_m() : parted_m;
     seen.slack_rad = std::abs(wrap_angle(other.yaw_rad - matched_.yaw_rad));
   }
