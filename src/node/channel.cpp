@@ -4,7 +4,7 @@
 
 namespace navmend::node {
 
-Channel::Channel(Topic topic, engine::WiringOptions wiring, std::vector<Aid> aids)
+Channel::Channel(Topic topic, engine::WiringOptions wiring, const std::vector<Aid>& aids)
     : topic_(std::move(topic)), wiring_(std::move(wiring)) {
   Stream stream = plain_stream(topic_.kind);
   stream.name = topic_.name;

@@ -13,7 +13,7 @@ namespace navmend::node {
 /// that topic and the aids.
 class Channel {
  public:
-  Channel(Topic topic, engine::WiringOptions wiring, std::vector<Aid> aids);
+  Channel(Topic topic, engine::WiringOptions wiring, const std::vector<Aid>& aids);
   virtual ~Channel() = default;
 
   [[nodiscard]] const Topic& topic() const { return topic_; }

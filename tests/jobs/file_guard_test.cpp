@@ -1,5 +1,7 @@
 #include "navmend/jobs/detail/file_guard.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <set>
 
@@ -55,7 +57,7 @@ class FileGuardTest : public testing::Test {
 };
 
 TEST_F(FileGuardTest, AnOutputReplacesOnlyAFileOfItsOwnKind) {
-  for (const auto& [command, file] : kWriters) run("navmend " + command + " " + file);
+  for (const auto& [command, file] : kWriters) run(fmt::format("navmend {} {}", command, file));
   run("cp run.mcap bag && gzip -c log >packed");
   scratch.write("notes", "Bay 4 floods.\n");
   scratch.write("params", "amcl: {}\nscan_to_scan_filter_chain: {}\n");
@@ -65,9 +67,9 @@ TEST_F(FileGuardTest, AnOutputReplacesOnlyAFileOfItsOwnKind) {
     if (own != "log") others.insert(others.end(), {"bag", "packed"});
     for (const std::string& other : others) {
       // `watch` refuses the ending .pgm by itself.
-      if (other != own) expect_refused(command + " " + other, other + ": ");
+      if (other != own) expect_refused(fmt::format("{} {}", command, other), other + ": ");
     }
-    run("navmend " + command + " " + own);
+    run(fmt::format("navmend {} {}", command, own));
   }
 }
 

@@ -207,7 +207,7 @@ TEST_F(NodeTest, KeepsWhatStepsInFrontOfTheBodyAndWhatShowsWhereItHasGone) {
     options.defaults.repair.scan.body = parse_body(body);
     start();
     int tenth = 1;
-    const auto masked_at_45_deg = [&](Sample sample) {
+    const auto masked_at_45_deg = [&](const Sample& sample) {
       play("/scan", sample);
       const Scan scan = heard<Scan>("/scan_masked").back();
       return scan.ranges_m[*scan.fan().nearest(radians(45))];

@@ -13,8 +13,16 @@ import time
 import tty
 
 import pytest
-from nmea_logs import (NAVMEND, assert_same_estimates, clock, drive, positions, repaired, sentence,
-                       ubx)
+from nmea_logs import (
+    NAVMEND,
+    assert_same_estimates,
+    clock,
+    drive,
+    positions,
+    repaired,
+    sentence,
+    ubx,
+)
 
 PATIENCE_S = 60
 

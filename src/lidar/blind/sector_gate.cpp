@@ -94,7 +94,8 @@ void SectorGate::read(const Scan& scan) {
   for (Beam& beam : beams_) {
     const float range_m = scan.measured_m(beam.index);
     const Band& band = beam.band;
-    std::int64_t& last_return = last_returns_[static_cast<std::size_t>(beam.offset_deg + 0.5)];
+    const auto degree = static_cast<std::size_t>(std::lround(std::max(beam.offset_deg, 0.0)));
+    std::int64_t& last_return = last_returns_[degree];
     // "Too close" is anywhere below the scanner's least range. A body about there gives both.
     const float least_m = std::max(scan.range_min_m, 0.0F);
     if (!(range_m < kInff)) {

@@ -39,7 +39,7 @@ void FaultDetector::add(const PoseHistory::StampedPose& pose, bool follows_hole)
 std::optional<FaultDecision> FaultDetector::judge_grossly(const PoseDelta& delta) {
   if (gaps_.has_found_jump()) return FaultDecision::fault_and_restart();
   if (flickers_.flickers()) return FaultDecision::fault();
-  const std::optional<FaultDecision> decision = stuck_.judge(delta);
+  std::optional<FaultDecision> decision = stuck_.judge(delta);
   // Otherwise the wheels' calibration would go on to explain the fault.
   if (decision && !baseline_.knows_wheels()) baseline_.forget_wheels();
   return decision;

@@ -82,7 +82,7 @@ class Wiring {
     std::string_view objection{};  ///< Why it is used only if it is named.
   };
 
-  void add(const Sample& sample, const StreamPtr& stream, Aid aid);
+  void add(const Sample& sample, const StreamPtr& offered, Aid aid);
 
   WiringOptions options_;
   std::vector<Candidate> candidates_;  ///< The best first.
