@@ -80,4 +80,7 @@ def test_the_streaming_example_bridges_its_outage(run, examples):
     rows = re.findall(r"(\d+) s: (\S+) \S+ within (\S+) m", run(examples / "bridge_fixes"))
     assert [int(second) for second, _, _ in rows] == [60, 61, 62, 63, 64]
     for second, lat_deg, bound_m in rows:
-        assert abs((float(lat_deg) - 48) * 111_200 - 2 * int(second)) < float(bound_m) < 5
+        error_m = abs((float(lat_deg) - 48) * 111_200 - 2 * int(second))
+        # The robot has not turned yet, so the bound allows for a turn, short of driving back.
+        driving_back_m = 2 * 2 * (int(second) - 59)
+        assert error_m < 0.5 < float(bound_m) < driving_back_m
