@@ -57,7 +57,7 @@ report::Summary watch(const Files& files, const WatchOptions& options, Monitor& 
   report::Summary summary = log.titled(
       fmt::format("Watched {}; the alarms are in {}", log.stream().name, files.output.string()),
       report::summarize(seen));
-  summary.append(report::summarize(seen, first_alarms, log.start()));
+  summary.append(report::summarize(seen, first_alarms));
   summary.append(report::summarize(stage.scan_summary(), track.lost));
   summary.append(log.thresholds(seen, track));
   for (const Alarm& alarm : first_alarms) {

@@ -20,32 +20,6 @@ Json alarms_json(const std::vector<track::Alarm>& alarms) {
   return list;
 }
 
-/// Such as ", 1.2 m, for 30 s". It leaves out a size that is not known, and a step's duration.
-std::string extent_text(const track::Alarm& alarm) {
-  std::string text;
-  if (alarm.kind == track::AlarmKind::kHeading) {
-    text = fmt::format(", {:.1f} degrees", degrees(alarm.size_m));
-  } else if (!std::isnan(alarm.size_m)) {
-    text = ", " + length_text(alarm.size_m);
-  }
-  if (!alarm.end) return text + ", not seen to end";
-  const double duration_s = to_seconds(*alarm.end) - to_seconds(alarm.time);
-  return duration_s < 1 ? text : text + ", for " + duration_text(duration_s);
-}
-
-/// A line each for the first `most` of `count` alarms.
-std::string alarm_lines(const std::vector<track::Alarm>& alarms, std::size_t count, Time first,
-                        std::size_t most) {
-  std::string lines;
-  const std::size_t shown = std::min(most, alarms.size());
-  for (std::size_t i = 0; i < shown; ++i) {
-    const track::Alarm& alarm = alarms[i];
-    lines += fmt::format("    {:.2f} s in: {}{}\n", to_seconds(alarm.time) - to_seconds(first),
-                         to_string(alarm.kind), extent_text(alarm));
-  }
-  return count > shown ? lines + fmt::format("    and {} more\n", grouped(count - shown)) : lines;
-}
-
 /// What the pose was held against, and the least faults that would have raised an alarm.
 Summary sensitivity(const track::TrackSummary& summary) {
   const track::Sensitivity& least = summary.least;
@@ -92,8 +66,17 @@ Summary summarize(const engine::PoseFindings& findings) {
   Summary summary;
   summary.data = {{"jump_count", findings.jump_count}, {"jumps", alarms_json(findings.jumps)}};
   if (findings.jump_count == 0) return summary;
-  summary.text = fmt::format("  {}\n", counted(findings.jump_count, "pose jump")) +
-                 alarm_lines(findings.jumps, findings.jump_count, findings.first, kJumpsShown);
+  summary.text = fmt::format("  {}\n", counted(findings.jump_count, "pose jump"));
+  const std::size_t shown = std::min(kJumpsShown, findings.jumps.size());
+  for (std::size_t i = 0; i < shown; ++i) {
+    const track::Alarm& jump = findings.jumps[i];
+    summary.text +=
+        fmt::format("    {:.2f} s in: jump, {}\n",
+                    to_seconds(jump.time) - to_seconds(findings.first), length_text(jump.size_m));
+  }
+  if (findings.jump_count > shown) {
+    summary.text += fmt::format("    and {} more\n", grouped(findings.jump_count - shown));
+  }
   return summary;
 }
 
@@ -136,9 +119,7 @@ Summary summarize(const track::TrackSummary& summary) {
   return made;
 }
 
-Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms,
-                  Time first) {
-  constexpr std::size_t kAlarmsShown = 20;
+Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms) {
   const std::size_t count =
       std::accumulate(summary.alarms.begin(), summary.alarms.end(), std::size_t{0});
   Summary made;
@@ -146,8 +127,7 @@ Summary summarize(const track::TrackSummary& summary, const std::vector<track::A
   for (std::size_t kind = 0; kind < summary.alarms.size(); ++kind) {
     made.data["alarms_by_kind"][std::string(track::kAlarmKindNames[kind])] = summary.alarms[kind];
   }
-  made.text = fmt::format("  {}\n", count == 0 ? "No alarms" : counted(count, "alarm")) +
-              alarm_lines(alarms, count, first, kAlarmsShown);
+  made.text = fmt::format("  {}\n", count == 0 ? "No alarms" : counted(count, "alarm"));
   made.append(sensitivity(summary));
   return made;
 }

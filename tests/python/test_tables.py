@@ -62,7 +62,7 @@ def test_tables_are_repaired_like_their_file(drive, tables, causal):
     assert_same(
         fixes,
         {name: expected["/fix_bridged"][name] for name in ("origin", "lat_deg", "lon_deg")},
-        atol=1e-8,
+        atol=1e-7,  # A centimetre, as for the beams: the scans aid the bridge.
     )
 
 

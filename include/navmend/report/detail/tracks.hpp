@@ -15,9 +15,8 @@ Summary summarize(const engine::PoseFindings& findings);
 Summary summarize(const track::TrackSummary& summary);
 
 /// Its alarms, and the least faults that it could have seen, likewise. `alarms` may be the first
-/// few of them; times are shown from `first`.
-Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms,
-                  Time first);
+/// few of them. The text only counts them, since each is a finding too.
+Summary summarize(const track::TrackSummary& summary, const std::vector<track::Alarm>& alarms);
 
 /// Goes after "The": what it means that the thresholds rest on too little driving for the tolerated
 /// rate, and what to do. Empty if they rest on enough.
