@@ -62,8 +62,14 @@ MapTest::Result MapTest::add(const Observation& seen, double extra_tolerance_m) 
 
   double track_fit = 0;
   if (track_) {
-    track_->pose = field_.refine(seen.points, track_->pose * seen.step, 0.12);
+    // At the map's edge, the few walls in it would pull unmapped things onto themselves.
+    track_->pose = track_->pose * seen.step;
+    const Agreement predicted = field_.compare(seen.points, track_->pose);
+    if (2 * predicted.known() >= predicted.returns) {
+      track_->pose = field_.refine(seen.points, track_->pose, 0.12);
+    }
     track_fit = field_.compare(seen.points, track_->pose).fit();
+    track_->is_trusted = track_->is_trusted && track_fit >= kGoodFit;
     track_->way_m = track_fit >= kGoodFit ? track_->way_m + way_m : 0;
     track_->lead +=
         std::min(seen.interval_s / kLeadTimeS, 0.5) * (track_fit - at_pose.fit() - track_->lead);
