@@ -44,6 +44,7 @@ bool moves_together(const std::vector<Ranges>& scans, const std::vector<BeamEcho
   constexpr float kRigidM = 0.012F;  // Scanners drift by about a centimetre as they warm up.
   constexpr float kRigidShare = 0.008F;
   constexpr float kDecilesToSigma = 1 / 2.563F;
+  constexpr double kLowerMedian = 0.499;    // The mixed returns at a part's edges lie beyond it.
   constexpr float kMedianVariance = 1.57F;  // Of a median, over that of a mean.
 
   std::vector<float> common_m;  // For each scan: how far all beams have moved.
@@ -57,7 +58,7 @@ bool moves_together(const std::vector<Ranges>& scans, const std::vector<BeamEcho
       if (std::abs(offset_m) <= kFollowedM) offsets_m.push_back(offset_m);
     }
     if (offsets_m.size() < std::max(kLeastBeams, echoes.size() / 2)) continue;
-    const float median_m = common_m.emplace_back(quantile_of(offsets_m, 0.5));
+    const float median_m = common_m.emplace_back(quantile_of(offsets_m, kLowerMedian));
     farther_m2 += median_m > 0 ? median_m * median_m : 0;
     for (const float offset_m : offsets_m) {
       if (offset_m != median_m) noise_m.push_back(offset_m - median_m);
