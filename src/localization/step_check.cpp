@@ -1,5 +1,7 @@
 #include "localization/step_check.hpp"
 
+#include "navmend/base/detail/median.hpp"
+
 namespace navmend::localization {
 namespace {
 
@@ -19,9 +21,7 @@ void StepCheck::set_anchor(const Observation& seen, const Points& dense) {
   for (std::size_t i = 1; i < anchor_.size(); ++i) {
     gaps_rad.push_back(anchor_[i].bearing_rad - anchor_[i - 1].bearing_rad);
   }
-  const auto median = gaps_rad.begin() + static_cast<std::ptrdiff_t>(gaps_rad.size() / 2);
-  std::nth_element(gaps_rad.begin(), median, gaps_rad.end());
-  widest_gap_rad_ = 2.5F * *median;
+  widest_gap_rad_ = 2.5F * median_of(std::move(gaps_rad));
   anchor_time_ = seen.time;
   anchor_odometry_ = seen.odometry.value_or(seen.pose);
   matched_ = {};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "navmend/base/detail/median.hpp"
+
 namespace navmend::scan2d {
 namespace {
 
@@ -15,9 +17,7 @@ float range_noise_m(const std::vector<Echo>& echoes) {
         std::abs(echoes[i - 1].range_m - 2 * echoes[i].range_m + echoes[i + 1].range_m));
   }
   if (bends_m.empty()) return 0;
-  const auto middle = bends_m.begin() + static_cast<std::ptrdiff_t>(bends_m.size() / 2);
-  std::nth_element(bends_m.begin(), middle, bends_m.end());
-  return *middle / kMedianBendPerSigma;
+  return median_of(std::move(bends_m)) / kMedianBendPerSigma;
 }
 
 /// Cuts a surface at its corners (Douglas and Peucker), and appends the last echo of each piece.

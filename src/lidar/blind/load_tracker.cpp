@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lidar/blind/blind_beams.hpp"
+#include "navmend/base/detail/median.hpp"
 
 namespace navmend::lidar {
 namespace {
@@ -114,9 +115,7 @@ void LoadTracker::start_track(std::vector<Beam> beams) {
   std::vector<Time> starts;
   starts.reserve(beams.size());
   for (const Beam& beam : beams) starts.push_back(runs_[beam.index].start);
-  const auto median = starts.begin() + static_cast<std::ptrdiff_t>(starts.size() / 2);
-  std::nth_element(starts.begin(), median, starts.end());
-  Track& track = tracks_.emplace_back(Track{std::move(beams), *median});
+  Track& track = tracks_.emplace_back(Track{std::move(beams), median_of(std::move(starts))});
   for (const View& view : window_) track.sample.add(view.ranges_m);
 }
 
@@ -166,9 +165,7 @@ void LoadTracker::close(const Track& track, const std::vector<Beam>& beams,
                                  : fit_echo(track.sample.values(), beam.index, max_body_m_));
     lasts.push_back(beam.last);
   }
-  const auto median = lasts.begin() + static_cast<std::ptrdiff_t>(lasts.size() / 2);
-  std::nth_element(lasts.begin(), median, lasts.end());
-  episode.last = *median;
+  episode.last = median_of(std::move(lasts));
   if (!sways(track.sample.values(), episode.echoes)) to.push_back(std::move(episode));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lidar/learned/scan_model_parts.hpp"
+#include "navmend/base/detail/median.hpp"
 
 namespace navmend::lidar {
 namespace {
@@ -76,9 +77,7 @@ float median_bound_m(const LearnedBounds& bounds, const std::vector<LearnedBound
   std::vector<float> bounds_m;
   bounds_m.reserve(trials.size());
   for (const auto& trial : trials) bounds_m.push_back(bounds.bound_m(trial.symptoms));
-  const auto middle = bounds_m.begin() + static_cast<std::ptrdiff_t>(bounds_m.size() / 2);
-  std::nth_element(bounds_m.begin(), middle, bounds_m.end());
-  return *middle;
+  return median_of(std::move(bounds_m));
 }
 
 /// Shows one of the two fits under its own name.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "navmend/base/detail/median.hpp"
 #include "track/decimator.hpp"
 
 namespace navmend::track {
@@ -97,9 +98,7 @@ double OutageDetector::usual(double Gap::*measure) const {
     if (gap.*measure > 0) values.push_back(gap.*measure);
   }
   if (values.empty()) return 0;
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+  return median_of(std::move(values));
 }
 
 double OutageDetector::driven_m() const {
